@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "core/progress.h"
+
+namespace hairline {
+
+enum ExitCode : uint8_t { kDone = 0, kFailed = 1, kWrongUsage = 2, kSomeUnreadable = 3 };
+
+/// Shows progress and time left on standard error: one line redrawn on a terminal, and a plain line now and then in a
+/// pipe.
+Progress terminal_progress();
+
+/// Prints one line on standard error. Control characters, which a file name may hold, are replaced.
+void complain(const std::string& message);
+
+/// Sets the process up and runs `program`, turning whatever it throws into one line and an exit code.
+int run_program(const std::function<int()>& program);
+
+}  // namespace hairline

@@ -1,0 +1,43 @@
+find_package(OpenCV 4.10 REQUIRED COMPONENTS core imgproc imgcodecs calib3d objdetect)
+find_package(Threads REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(TBB REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(onnxruntime REQUIRED)
+# Its package names a folder above the one that holds the header.
+find_path(onnxruntime_INCLUDE onnxruntime_cxx_api.h PATH_SUFFIXES onnxruntime onnxruntime/core/session REQUIRED)
+target_include_directories(onnxruntime::onnxruntime INTERFACE ${onnxruntime_INCLUDE})
+find_package(Protobuf CONFIG REQUIRED)
+find_package(ONNX REQUIRED)
+
+# Libraries that ship no CMake package.
+foreach(name exif xxhash)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  add_library(${name} INTERFACE IMPORTED)
+  target_link_libraries(${name} INTERFACE ${${name}_LIBRARY})
+endforeach()
+
+# PyTorch's own CMake package demands the CUDA toolkit whenever the wheel has CUDA, though we compile no CUDA code. So
+# its libraries are found directly, in a wheel or in the environment.
+if(HAIRLINE_TORCH_ROOT)
+  set(torch_search PATHS ${HAIRLINE_TORCH_ROOT} PATH_SUFFIXES include lib NO_DEFAULT_PATH)
+endif()
+find_path(torch_include ATen/ATen.h ${torch_search} REQUIRED NO_CACHE)
+find_library(torch_c10 c10 ${torch_search} REQUIRED NO_CACHE)
+find_library(torch_cpu torch_cpu ${torch_search} REQUIRED NO_CACHE)
+find_library(torch_cuda torch_cuda ${torch_search} NO_CACHE)
+add_library(hairline_torch INTERFACE)
+target_link_libraries(hairline_torch INTERFACE ${torch_cpu} ${torch_c10})
+if(HAIRLINE_TORCH_ROOT)
+  # As -I, so that it comes before the environment's headers, which may hold another LibTorch.
+  target_compile_options(hairline_torch INTERFACE -I${torch_include})
+  cmake_path(GET torch_cpu PARENT_PATH torch_lib)
+  target_link_options(hairline_torch BEFORE INTERFACE LINKER:-rpath,${torch_lib})
+endif()
+if(torch_cuda)
+  # Nothing names a symbol of it: loading it registers the CUDA kernels.
+  target_link_libraries(hairline_torch INTERFACE "-Wl,--push-state,--no-as-needed,${torch_cuda},--pop-state")
+endif()

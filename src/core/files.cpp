@@ -1,0 +1,80 @@
+#include "core/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <atomic>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+namespace hairline {
+namespace {
+
+constexpr std::string_view kLockName = ".hairline";
+constexpr std::string_view kPartialExtension = ".hairline-partial";
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  if (!folder.empty()) fs::create_directories(folder, error);
+  if (error) throw Error("cannot create the folder {}: {}", folder, error.message());
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path) {
+  std::error_code error;
+  const auto size = fs::file_size(path, error);
+  if (error) throw Error("cannot read {}: {}", path, error.message());
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw Error("cannot read {}: {}", path, last_error());
+  }
+  return bytes;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  static std::atomic<unsigned> serial;
+  make_folder(path.parent_path());
+  const fs::path partial = path.parent_path() / std::format(".{}-{}{}", getpid(), serial++, kPartialExtension);
+  std::ofstream file(partial, std::ios::binary);
+  file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  file.close();
+  if (!file || std::rename(partial.c_str(), path.c_str()) != 0) {
+    const std::string cause = last_error();
+    std::error_code ignored;
+    fs::remove(partial, ignored);
+    throw Error("cannot write {}: {}", path, cause);
+  }
+}
+
+std::string fingerprint(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return std::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+FolderLock::FolderLock(const fs::path& folder) {
+  make_folder(folder);
+  descriptor_ = open((folder / kLockName).c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) throw Error("cannot write in {}: {}", folder, last_error());
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(descriptor_);
+    throw Error("another run is writing to {}; wait for it or choose another folder", folder);
+  }
+  for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+    if (entry.path().extension() == kPartialExtension) fs::remove(entry.path());
+  }
+}
+
+FolderLock::~FolderLock() { close(descriptor_); }
+
+bool is_output_folder(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::exists(folder / kLockName, ignored);
+}
+
+}  // namespace hairline

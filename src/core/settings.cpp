@@ -1,0 +1,100 @@
+#include "core/settings.h"
+
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/files.h"
+#include "core/text.h"
+
+namespace hairline {
+
+Setting::Setting(const YAML::Node& node, std::string origin, std::string key, int line)
+    : node_(std::make_shared<YAML::Node>(node)), origin_(std::move(origin)), key_(std::move(key)), line_(line) {}
+
+Setting Setting::load(const fs::path& file) { return parse(read_file(file), file.string()); }
+
+Setting Setting::parse(std::string_view text, const std::string& origin) {
+  constexpr size_t kMaxBytes = 4U << 20U;
+  if (text.size() > kMaxBytes) throw Error("{} is over the 4 MiB limit for a settings file", origin);
+  try {
+    std::vector<YAML::Node> documents = YAML::LoadAll(std::string(text));
+    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+    if (documents.empty()) throw Error("{} is empty", origin);
+    if (documents.size() > 1) throw Error("{} holds several YAML documents; remove the '---' between them", origin);
+    return {documents[0], origin, "", 0};
+  } catch (const YAML::Exception& error) {
+    throw Error("{}, line {}: not valid YAML: {}", origin, error.mark.line + 1, error.msg);
+  }
+}
+
+void Setting::allow_only(const std::vector<std::string>& allowed) const {
+  for (const Setting& entry : entries()) {
+    if (std::ranges::count(allowed, lower_case(entry.key_)) == 0) {
+      entry.fail("unknown key; " + suggest(entry.key_, allowed));
+    }
+  }
+}
+
+bool Setting::has(const std::string& key) const {
+  return std::ranges::any_of(entries(), [&](const Setting& entry) { return lower_case(entry.key_) == key; });
+}
+
+Setting Setting::operator[](const std::string& key) const {
+  for (const Setting& entry : entries()) {
+    if (lower_case(entry.key_) == key) return entry;
+  }
+  fail(std::format("the key '{}' is missing", key));
+}
+
+std::vector<Setting> Setting::entries() const {
+  if (!node_->IsMap()) fail("expected lines of the form 'key: value'");
+  std::vector<Setting> result;
+  std::set<std::string> seen;
+  for (const auto& entry : *node_) {
+    result.push_back({entry.second, origin_, std::string(trim(entry.first.Scalar())), entry.first.Mark().line});
+    if (!seen.insert(lower_case(result.back().key_)).second) result.back().fail("this key is given twice");
+  }
+  return result;
+}
+
+std::vector<Setting> Setting::items() const {
+  if (!node_->IsSequence()) return {*this};
+  std::vector<Setting> result;
+  for (const auto& item : *node_) result.push_back({item, origin_, key_, item.Mark().line});
+  return result;
+}
+
+std::string Setting::text() const {
+  if (!node_->IsScalar()) fail("expected a single value");
+  return std::string(trim(node_->Scalar()));
+}
+
+double Setting::number(double lowest, double highest) const {
+  const auto value = parse_number(text());
+  if (!value) fail(std::format("'{}' is not a number; write it like 1200 or 0.25", text()));
+  if (*value < lowest || *value > highest) fail(std::format("{} is not between {} and {}", text(), lowest, highest));
+  return *value;
+}
+
+int Setting::integer(int lowest, int highest) const {
+  const double value = number(lowest, highest);
+  if (value != std::round(value)) fail(std::format("{} is not a whole number", text()));
+  return static_cast<int>(value);
+}
+
+bool Setting::flag() const { return choice({"false", "true", "no", "yes"}) % 2 == 1; }
+
+size_t Setting::choice(const std::vector<std::string>& choices) const {
+  const auto found = std::ranges::find(choices, lower_case(text()), lower_case);
+  if (found == choices.end()) fail(std::format("unknown value '{}'; {}", text(), suggest(text(), choices)));
+  return found - choices.begin();
+}
+
+void Setting::fail(std::string_view problem) const {
+  throw Error("{}, line {}: {}{}{}", origin_, line_ + 1, key_, key_.empty() ? "" : ": ", problem);
+}
+
+}  // namespace hairline

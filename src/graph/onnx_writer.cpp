@@ -1,0 +1,184 @@
+#include "graph/onnx_writer.h"
+
+#include <algorithm>
+
+#include "graph/onnx_builder.h"
+
+namespace hairline::graph {
+namespace {
+
+using Integers = OnnxBuilder::Integers;
+using Names = std::vector<std::string>;
+
+/// Whether an operation only moves or picks values, so that its bytes keep their meaning.
+bool keeps_scale(const Operation& operation) {
+  return std::holds_alternative<Resize>(operation) || std::holds_alternative<MaxPool>(operation) ||
+         std::holds_alternative<Slice>(operation) || std::holds_alternative<Reshape>(operation) ||
+         std::holds_alternative<DepthToSpace>(operation);
+}
+
+/// The values that stay unquantised because their only reader is a clamp, which quantising its result does for free.
+std::vector<bool> find_clamped(const Graph& graph) {
+  const std::vector<int> readers = graph.reader_counts();
+  std::vector<bool> clamped(readers.size());
+  for (const Node& node : graph.nodes()) {
+    const auto* kind = std::get_if<Activation>(&node.operation);
+    if (kind != nullptr && (*kind == Activation::kRelu || *kind == Activation::kRelu6)) {
+      clamped[node.inputs[0]] = readers[node.inputs[0]] == 1;
+    }
+  }
+  return clamped;
+}
+
+class Writer {
+ public:
+  Writer(const Network& network, const std::vector<Range>& ranges) : network_(network), ranges_(ranges) {}
+
+  std::string write(const std::map<std::string, std::string>& metadata) {
+    const Graph& graph = network_.graph;
+    const std::vector<bool> clamped = find_clamped(graph);
+    Names tensors;
+    for (const Node& node : graph.nodes()) {
+      const size_t index = tensors.size();
+      Names inputs;
+      for (const Value input : node.inputs) inputs.push_back(tensors[input]);
+      if (int8() && index > 0) input_scale_ = scales_[node.inputs[0]].scale;
+      tensors.push_back(std::visit([&](const auto& operation) { return emit(operation, inputs); }, node.operation));
+      if (!int8() || index == 0) continue;
+      scales_.push_back(keeps_scale(node.operation) ? scales_[node.inputs[0]] : byte_scale(ranges_.at(index)));
+      if (!clamped[index]) tensors.back() = rescale("DequantizeLinear", rescale("QuantizeLinear", tensors.back()));
+    }
+    for (size_t i = 0; i < graph.outputs().size(); ++i) {
+      const Value output = graph.outputs()[i];
+      onnx_.output(onnx_.node("Transpose", {tensors[output]}, {{"perm", Integers{0, 2, 3, 1}}}),
+                   "output" + std::to_string(i), graph.channels(output));
+    }
+    return onnx_.serialise(metadata);
+  }
+
+ private:
+  [[nodiscard]] bool int8() const { return !ranges_.empty(); }
+
+  std::string rescale(const std::string& type, const std::string& tensor) {
+    return onnx_.node(type, {tensor, onnx_.scalar(scales_.back().scale), onnx_.scalar(scales_.back().zero)});
+  }
+
+  std::string array(const std::string& name) {
+    const Array& found = network_.weights.at(name);
+    return onnx_.constant(found.shape, found.values);
+  }
+
+  /// The input, filters and bias of a convolution or linear layer.
+  Names operands(const std::string& input, const std::string& name, bool has_bias) {
+    Names names{input};
+    if (!int8()) {
+      names.push_back(array(name + ".weight"));
+      if (has_bias) names.push_back(array(name + ".bias"));
+      return names;
+    }
+    const Array& filters = network_.weights.at(name + ".weight");
+    auto [values, scales] = quantise_filters(filters);
+    const OnnxBuilder::Attributes per_channel{{"axis", int64_t{0}}};
+    names.push_back(onnx_.node(
+        "DequantizeLinear",
+        {onnx_.constant(filters.shape, values), onnx_.list(scales), onnx_.list(std::vector<int8_t>(scales.size()))},
+        per_channel));
+    if (!has_bias) return names;
+    std::vector<int32_t> bias;
+    for (size_t c = 0; c < scales.size(); ++c) {
+      scales[c] *= input_scale_;
+      const float steps = network_.weights.at(name + ".bias").values[c] / scales[c];
+      bias.push_back(static_cast<int32_t>(std::lround(std::clamp(steps, -2e9F, 2e9F))));
+    }
+    names.push_back(onnx_.node("DequantizeLinear", {onnx_.list(bias), onnx_.list(scales)}, per_channel));
+    return names;
+  }
+
+  static OnnxBuilder::Attributes window(cv::Size kernel, int stride, cv::Size padding) {
+    return {{"kernel_shape", Integers{kernel.height, kernel.width}},
+            {"strides", Integers{stride, stride}},
+            {"pads", Integers{padding.height, padding.width, padding.height, padding.width}}};
+  }
+  std::string pool(const std::string& type, const Window& op, const Names& in) {
+    return onnx_.node(type, in, window({op.size, op.size}, op.stride, {op.padding, op.padding}));
+  }
+
+  std::string emit(const Input& /*op*/, const Names& /*in*/) {
+    const std::string planes = onnx_.node("Transpose", {onnx_.image_input()}, {{"perm", Integers{0, 3, 1, 2}}});
+    scales_.push_back({kInputScale, kInputZero});
+    if (int8()) return rescale("DequantizeLinear", planes);
+    const std::string floats = onnx_.node("Cast", {planes}, {{"to", int64_t{1}}});
+    return onnx_.node("Mul", {onnx_.node("Sub", {floats, onnx_.scalar<float>(kInputZero)}), onnx_.scalar(kInputScale)});
+  }
+  std::string emit(const Conv& op, const Names& in) {
+    auto attributes = window(op.kernel, op.stride, op.padding());
+    attributes["group"] = int64_t{op.groups};
+    return onnx_.node("Conv", operands(in[0], op.name, op.bias), attributes);
+  }
+  std::string emit(const BatchNorm& op, Names in) {
+    for (const char* part : {".weight", ".bias", ".running_mean", ".running_var"}) in.push_back(array(op.name + part));
+    return onnx_.node("BatchNormalization", in, {{"epsilon", op.epsilon}});
+  }
+  std::string emit(Activation op, const Names& in) {
+    switch (op) {
+      case Activation::kRelu:
+        return onnx_.node("Relu", in);
+      case Activation::kRelu6:
+        return onnx_.node("Clip", {in[0], onnx_.scalar(0.F), onnx_.scalar(6.F)});
+      case Activation::kLeakyRelu:
+        return onnx_.node("LeakyRelu", in, {{"alpha", kLeakySlope}});
+      case Activation::kSigmoid:
+        return onnx_.node("Sigmoid", in);
+      case Activation::kSilu:
+        return onnx_.node("Mul", {in[0], onnx_.node("Sigmoid", in)});
+      case Activation::kMish:
+        return onnx_.node("Mul", {in[0], onnx_.node("Tanh", {onnx_.node("Softplus", in)})});
+      case Activation::kHardSigmoid:
+        return onnx_.node("HardSigmoid", in, {{"alpha", 1.F / 6}});
+      case Activation::kHardSwish:
+        break;
+    }
+    return onnx_.node("HardSwish", in);
+  }
+  std::string emit(const Add& /*op*/, const Names& in) { return onnx_.node("Add", in); }
+  std::string emit(const Multiply& /*op*/, const Names& in) { return onnx_.node("Mul", in); }
+  std::string emit(const Concat& /*op*/, const Names& in) { return onnx_.node("Concat", in, {{"axis", int64_t{1}}}); }
+  std::string emit(const Slice& op, const Names& in) {
+    return onnx_.node("Slice", {in[0], onnx_.list(Integers{op.begin}), onnx_.list(Integers{op.end}), onnx_.list(Integers{1})});
+  }
+  std::string emit(const Softmax& /*op*/, const Names& in) { return onnx_.node("Softmax", in, {{"axis", int64_t{1}}}); }
+  std::string emit(const MaxPool& op, const Names& in) { return pool("MaxPool", op, in); }
+  std::string emit(const AveragePool& op, const Names& in) { return pool("AveragePool", op, in); }
+  std::string emit(const GlobalPool& /*op*/, const Names& in) { return onnx_.node("GlobalAveragePool", in); }
+  std::string emit(const Resize& op, const Names& in) {
+    const auto factor = static_cast<float>(op.factor);
+    return onnx_.node("Resize", {in[0], "", onnx_.list<float>({1, 1, factor, factor})},
+                      {{"mode", "nearest"}, {"coordinate_transformation_mode", "asymmetric"}, {"nearest_mode", "floor"}});
+  }
+  std::string emit(const DepthToSpace& op, const Names& in) {
+    return onnx_.node("DepthToSpace", in, {{"blocksize", int64_t{op.block}}, {"mode", "CRD"}});
+  }
+  std::string emit(const Reshape& op, const Names& in) {
+    return onnx_.node("Reshape", {in[0], onnx_.list(Integers{0, op.channels, op.height, op.width})});
+  }
+  std::string emit(const Linear& op, const Names& in) {
+    const std::string product =
+        onnx_.node("Gemm", operands(onnx_.node("Flatten", in), op.name, true), {{"transB", int64_t{1}}});
+    return emit(Reshape{op.channels, 1, 1}, {product});
+  }
+
+  const Network& network_;
+  const std::vector<Range>& ranges_;
+  OnnxBuilder onnx_;
+  std::vector<ByteScale> scales_;
+  float input_scale_ = 1;  ///< Of the node being written.
+};
+
+}  // namespace
+
+std::string write_onnx(const Network& network, const std::map<std::string, std::string>& metadata,
+                       const std::vector<Range>& ranges) {
+  return Writer(network, ranges).write(metadata);
+}
+
+}  // namespace hairline::graph

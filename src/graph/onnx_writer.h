@@ -1,0 +1,16 @@
+#pragma once
+
+#include "graph/quantise.h"
+#include "graph/weights.h"
+
+namespace hairline::graph {
+
+/// The network as the bytes of an ONNX file. It takes bytes as decoded, [batch, height, width, 3], and gives floats
+/// with channels last too, so a caller converts and transposes nothing.
+///
+/// Given a range for each node, it is written in INT8, as pairs of QuantizeLinear and DequantizeLinear that runtimes
+/// fuse into integer kernels. Fold batch norms first.
+std::string write_onnx(const Network& network, const std::map<std::string, std::string>& metadata,
+                       const std::vector<Range>& ranges = {});
+
+}  // namespace hairline::graph

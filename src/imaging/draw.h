@@ -1,0 +1,19 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <vector>
+
+#include "core/crack.h"
+
+namespace hairline {
+
+/// 255 on the cracks, each as thick as its radii say, and 0 elsewhere.
+cv::Mat1b draw_mask(const std::vector<Crack>& cracks, cv::Size size);
+
+/// The photo with each crack's centreline, box, number and confidence.
+cv::Mat3b draw_overlay(const cv::Mat3b& photo, const std::vector<Crack>& cracks);
+
+/// A round structuring element.
+cv::Mat1b disc(int radius);
+
+}  // namespace hairline

@@ -1,0 +1,93 @@
+#include "media/photo_files.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/files.h"
+#include "core/text.h"
+
+namespace hairline {
+namespace {
+
+bool looks_like_photo(const fs::path& path) {
+  // HEIC is listed so that such photos are reported as unreadable, not silently left out.
+  static const std::set<std::string> extensions = {".jpg",  ".jpeg", ".jpe", ".mpo",  ".png", ".tif",
+                                                   ".tiff", ".webp", ".bmp", ".heic", ".heif"};
+  return extensions.contains(lower_case(path.extension().string()));
+}
+
+struct Found {
+  fs::path path;
+  fs::path name;
+  fs::path above;  ///< The absolute folder that `name` starts from.
+};
+
+void search(const fs::path& folder, const fs::path& inside, const fs::path& root, std::set<fs::path>& visited,
+            std::vector<Found>& found) {
+  if (!visited.insert(fs::canonical(folder)).second) return;  // Links can form circles.
+  std::error_code error;
+  const std::set<fs::path> entries(fs::directory_iterator(folder, error), fs::directory_iterator{});
+  if (error) throw Error("cannot list {}: {}", folder, error.message());
+  for (const fs::path& path : entries) {
+    if (path.filename().string().starts_with('.')) continue;
+    if (fs::is_directory(path, error)) {
+      if (!is_output_folder(path)) search(path, inside / path.filename(), root, visited, found);
+    } else if (looks_like_photo(path)) {
+      found.push_back({path, inside / path.filename(), root});
+    }
+  }
+}
+
+/// Where two inputs hold the same name, every name gains a parent folder, until all differ.
+void make_names_unique(std::vector<Found>& found) {
+  const auto names_repeat = [&] {
+    std::set<fs::path> names;
+    return std::ranges::any_of(found, [&](const Found& file) { return !names.insert(file.name).second; });
+  };
+  const auto can_grow = [](const Found& file) { return file.above.has_relative_path(); };
+  while (names_repeat() && std::ranges::any_of(found, can_grow)) {
+    for (Found& file : found) {
+      file.name = file.above.filename() / file.name;
+      file.above = file.above.parent_path();
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<PhotoFile> find_photos(const std::vector<fs::path>& inputs) {
+  std::vector<Found> found;
+  std::set<fs::path> visited;
+  std::vector<std::string> searched;
+  for (const fs::path& input : std::set(inputs.begin(), inputs.end())) {
+    if (!fs::exists(input)) throw UsageError("{} does not exist", input);
+    searched.push_back(input.string());
+    if (fs::is_directory(input)) {
+      search(input, {}, fs::canonical(input), visited, found);
+    } else {
+      found.push_back({input, input.filename(), fs::canonical(fs::absolute(input).parent_path())});
+    }
+  }
+  std::erase_if(found, [&](const Found& file) { return !visited.insert(file.above / file.name).second; });
+  if (found.empty()) throw Error("no JPEG, PNG, TIFF, WebP or BMP photos in {}", join(searched));
+  make_names_unique(found);
+
+  std::vector<PhotoFile> photos;
+  photos.reserve(found.size());
+  for (const Found& file : found) photos.push_back({file.path, file.name.generic_string()});
+  std::ranges::sort(photos, {}, &PhotoFile::name);
+  return photos;
+}
+
+std::vector<fs::path> companion_names(const std::vector<PhotoFile>& photos, std::string_view extension) {
+  std::map<fs::path, int> uses;
+  std::vector<fs::path> names;
+  for (const PhotoFile& photo : photos) ++uses[names.emplace_back(fs::path(photo.name).replace_extension(extension))];
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (uses[names[i]] > 1) names[i] = photos[i].name + std::string(extension);
+  }
+  return names;
+}
+
+}  // namespace hairline

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/error.h"
+
+namespace hairline {
+
+struct PhotoFile {
+  fs::path path;
+  /// What results call it: its path inside its input folder, led by as many parent folders as tell it from the others.
+  std::string name;
+};
+
+/// The files given and the photos anywhere inside the folders given, each once, sorted by name. Hidden files and
+/// Hairline's own output folders are passed over. Throws when an input is missing or no photo is found.
+std::vector<PhotoFile> find_photos(const std::vector<fs::path>& inputs);
+
+/// The names of files that stand for each photo, such as masks: its name with the extension replaced. Photos that
+/// differ by extension alone keep theirs in front of the new one.
+std::vector<fs::path> companion_names(const std::vector<PhotoFile>& photos, std::string_view extension);
+
+}  // namespace hairline

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <opencv2/core/mat.hpp>
+#include <string>
+#include <string_view>
+
+namespace hairline {
+
+/// Runs one network. `run` uses the calling thread alone and may be called from many at once: one stream for each core
+/// is faster than all cores on one stream.
+class Engine {
+ public:
+  /// Each output as rows and columns of float channels, valid during the call only.
+  using Reader = std::function<void(const std::vector<cv::Mat>& outputs)>;
+
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  virtual void run(const cv::Mat3b& image, const Reader& read) const = 0;
+  [[nodiscard]] virtual std::map<std::string, std::string> metadata() const = 0;
+  /// The library and its version.
+  [[nodiscard]] virtual std::string name() const = 0;
+};
+
+/// `origin` names the model in errors.
+std::unique_ptr<Engine> open_onnx_runtime(std::string_view onnx, const std::string& origin);
+
+}  // namespace hairline
