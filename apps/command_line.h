@@ -1,49 +1,68 @@
 #pragma once
 
-#include <CLI/CLI.hpp>
-#include <iostream>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
 
 #include "core/error.h"
-#include "core/parallel.h"
-#include "core/text.h"
+#include "core/units.h"
+#include "terminal.h"
+
+namespace CLI {
+class App;
+}
 
 namespace hairline {
 
-inline CLI::Option* add_threads_option(CLI::App& command) {
-  return command.add_option_function<int>("--threads", limit_threads, "Cores to use (default: all)")
-      ->check(CLI::Range(1, 4096));
-}
+/// One command's options. A thin front to CLI11, whose header takes ten seconds to compile.
+class Command {
+ public:
+  explicit Command(CLI::App& app) : app_(app) {}
 
-/// The first word that no command or option takes, with what may have been meant.
-inline void refuse_unknown_words(const CLI::App& app) {
-  const std::vector<std::string> words = app.remaining(true);
-  if (words.empty() || words[0] == "--") return;
-  const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands()[0];
-  const bool option = words[0].starts_with('-');
-  std::vector<std::string> known;
-  for (const CLI::Option* candidate : command.get_options()) {
-    if (option && !candidate->get_lnames().empty()) known.push_back("--" + candidate->get_lnames()[0]);
-  }
-  for (const CLI::App* candidate : command.get_subcommands({})) {
-    if (!option) known.push_back(candidate->get_name());
-  }
-  if (known.empty()) throw UsageError("unexpected argument '{}'", words[0]);
-  throw UsageError("unknown {} '{}'; {}", option ? "option" : "command", words[0],
-                   suggest(words[0].substr(0, words[0].find('=')), known));
-}
+  /// A name without dashes is positional. Help shows a `target` that starts out non-empty as the default.
+  template <class T>
+  Command& option(const std::string& name, T& target, const std::string& help);
+  /// An option whose every use is handed to `read`. Errors thrown there gain the option's name.
+  Command& option(const std::string& name, const std::string& placeholder, const std::string& help,
+                  const std::function<void(const std::string&)>& read);
+  Command& integer(const std::string& name, int& target, int lowest, int highest, const std::string& help);
+  Command& number(const std::string& name, double& target, double lowest, double highest, const std::string& help);
+  Command& length(const std::string& name, double& target_mm, const std::string& help);
+  Command& grid(const std::string& name, cv::Size& target, int lowest, int highest, const std::string& help);
+  /// A percentage, kept as a share.
+  Command& overlap(double& target);
+  Command& flag(const std::string& name, bool& target, const std::string& help);
 
-/// Parses the arguments, which runs the chosen command's callback.
-inline void dispatch(CLI::App& app, int argc, char** argv) {
-  try {
-    app.require_subcommand(0, 1);
-    app.parse(argc, argv);
-    if (app.get_subcommands().empty()) std::cout << app.help();
-  } catch (const CLI::Success& request) {
-    app.exit(request);
-  } catch (const CLI::ParseError& error) {
-    refuse_unknown_words(app);
-    throw UsageError("{}; see --help", error.what());
-  }
-}
+  /// These apply to the option added last.
+  Command& required();
+  Command& repeatable();
+  Command& one_of(const std::vector<std::string>& choices);
+
+  Command& output(fs::path& target, const std::string& help) { return option("-o,--output", target, help).required(); }
+  Command& model(std::string& target) { return option("--model", target, "default, default-f32 or an .onnx file"); }
+  Command& photos(std::vector<fs::path>& target) { return option("inputs", target, "Photos, and folders of them").required(); }
+  Command& camera_table(fs::path& target) { return option("--camera-table", target, "More cameras, in the form of data/cameras.yaml"); }
+  Command& threads(const std::function<void(int)>& also = {});
+
+ private:
+  CLI::App& app_;
+};
+
+class CommandLine {
+ public:
+  explicit CommandLine(const std::string& description);
+  CommandLine(const CommandLine&) = delete;
+  CommandLine& operator=(const CommandLine&) = delete;
+  ~CommandLine();
+
+  Command add(const std::string& name, const std::string& description, std::function<ExitCode()> run);
+  /// Runs the command that the arguments name.
+  ExitCode run(int argc, char** argv);
+
+ private:
+  std::unique_ptr<CLI::App> app_;
+  std::function<ExitCode()> chosen_;
+};
 
 }  // namespace hairline

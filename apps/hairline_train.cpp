@@ -1,53 +1,54 @@
 // The commands that need LibTorch. `hairline` hands them to this program, so that inspection does not load it.
 
+#include <climits>
+#include <iostream>
+
 #include "command_line.h"
-#include "terminal.h"
 #include "train/train.h"
 
 namespace hairline {
 namespace {
 
-struct TrainCommand {
+struct TrainArguments {
   fs::path recipe;
   fs::path data;
   TrainOptions options;
-
-  explicit TrainCommand(CLI::App& app) {
-    CLI::App& command = *app.add_subcommand("train", "Train a model from a recipe");
-    command.add_option("recipe", recipe, "A YAML recipe")->required();
-    command.add_option("-o,--output", options.output, "The run's folder")->required();
-    command.add_option("--data", data, "Where the recipe's relative paths start (default: its own folder)");
-    command.add_option("--from", options.from, "Start from 'default' or from a run's weights.safetensors");
-    command.add_flag("--resume", options.resume, "Continue the run in the output folder");
-    command.add_option("--checkpoint-every", options.checkpoint_every, "Steps between checkpoints")
-        ->check(CLI::Range(1, INT_MAX))
-        ->capture_default_str();
-    command.add_option("--device", options.hardware.device, "cpu, cuda or cuda:N")->capture_default_str();
-    command.add_option("--precision", options.hardware.precision, "auto takes bf16 where the device has it")
-        ->check(CLI::IsMember({"auto", "bf16", "f32"}))
-        ->capture_default_str();
-    add_threads_option(command)->each([this](const std::string& count) { options.hardware.threads = std::stoi(count); });
-    command.callback([this] { run(); });
-  }
-
-  void run() const {
-    const TrainSummary summary = train(load_recipe(recipe, data), options, terminal_progress());
-    if (summary.f32_centreline_iou && summary.int8_centreline_iou) {
-      std::cout << std::format("Validation centreline IoU: {:.3f} in floats, {:.3f} in INT8\n",
-                               *summary.f32_centreline_iou, *summary.int8_centreline_iou);
-    }
-    std::cout << std::format("Model: {}\n", options.output / "model.int8.onnx");
-  }
 };
+
+ExitCode run_train(const TrainArguments& arguments) {
+  const TrainSummary summary = train(load_recipe(arguments.recipe, arguments.data), arguments.options, terminal_progress());
+  if (summary.f32_centreline_iou && summary.int8_centreline_iou) {
+    std::cout << std::format("Validation centreline IoU: {:.3f} in floats, {:.3f} in INT8\n", *summary.f32_centreline_iou,
+                             *summary.int8_centreline_iou);
+  }
+  std::cout << std::format("Model: {}\n", arguments.options.output / "model.int8.onnx");
+  return kDone;
+}
+
+void add_train(CommandLine& line) {
+  const auto arguments = std::make_shared<TrainArguments>();
+  TrainOptions& options = arguments->options;
+  line.add("train", "Train a model from a recipe", [=] { return run_train(*arguments); })
+      .option("recipe", arguments->recipe, "A YAML recipe")
+      .required()
+      .output(options.output, "The run's folder")
+      .option("--data", arguments->data, "Where the recipe's relative paths start (default: its own folder)")
+      .option("--from", options.from, "Start from 'default' or from a run's weights.safetensors")
+      .flag("--resume", options.resume, "Continue the run in the output folder")
+      .integer("--checkpoint-every", options.checkpoint_every, 1, INT_MAX, "Steps between checkpoints")
+      .option("--device", options.hardware.device, "cpu, cuda or cuda:N")
+      .option("--precision", options.hardware.precision, "auto takes bf16 where the device has it")
+      .one_of({"auto", "bf16", "f32"})
+      .threads([&options](int count) { options.hardware.threads = count; });
+}
 
 }  // namespace
 }  // namespace hairline
 
 int main(int argc, char** argv) {
   return hairline::run_program([&] {
-    CLI::App app("Hairline's training commands", "hairline");
-    hairline::TrainCommand train(app);
-    hairline::dispatch(app, argc, argv);
-    return hairline::kDone;
+    hairline::CommandLine line("Hairline's training commands");
+    hairline::add_train(line);
+    return line.run(argc, argv);
   });
 }

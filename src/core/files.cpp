@@ -57,7 +57,22 @@ std::string fingerprint(std::string_view bytes) {
   return std::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-FolderLock::FolderLock(const fs::path& folder) {
+void remove_other_files(const fs::path& folder, const std::set<fs::path>& keep) {
+  std::error_code missing;
+  for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder, missing), fs::directory_iterator())) {
+    if (file.filename().string().find_first_not_of("0123456789abcdef") == 32 && !keep.contains(file)) fs::remove(file);
+  }
+}
+
+FolderLock::FolderLock(const fs::path& folder, const std::vector<std::string>& subfolders) {
+  std::string claims;
+  for (const std::string& name : subfolders) {
+    if (is_output_folder(folder / name)) continue;
+    if (fs::exists(folder / name) && !fs::is_empty(folder / name)) {
+      throw Error("{} holds files that Hairline did not write; choose another output folder", folder / name);
+    }
+    claims += name + "\n";
+  }
   make_folder(folder);
   descriptor_ = open((folder / kLockName).c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666);
   if (descriptor_ < 0) throw Error("cannot write in {}: {}", folder, last_error());
@@ -65,6 +80,7 @@ FolderLock::FolderLock(const fs::path& folder) {
     close(descriptor_);
     throw Error("another run is writing to {}; wait for it or choose another folder", folder);
   }
+  std::ofstream(folder / kLockName, std::ios::app) << claims;
   for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
     if (entry.path().extension() == kPartialExtension) fs::remove(entry.path());
   }
@@ -73,8 +89,11 @@ FolderLock::FolderLock(const fs::path& folder) {
 FolderLock::~FolderLock() { close(descriptor_); }
 
 bool is_output_folder(const fs::path& folder) {
-  std::error_code ignored;
-  return fs::exists(folder / kLockName, ignored);
+  std::ifstream claims(folder.parent_path() / kLockName);
+  for (std::string name; std::getline(claims, name);) {
+    if (name == folder.filename()) return true;
+  }
+  return false;
 }
 
 }  // namespace hairline

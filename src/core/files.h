@@ -1,7 +1,9 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/error.h"
 
@@ -15,11 +17,15 @@ void write_file(const fs::path& path, std::string_view bytes);
 /// 32 hex digits that identify `bytes`. Not a defence against forgery.
 std::string fingerprint(std::string_view bytes);
 
+/// Removes the files of `folder` that are named by a fingerprint and are not among those to `keep`.
+void remove_other_files(const fs::path& folder, const std::set<fs::path>& keep);
+
 /// Keeps other processes out of an output folder, which it creates, and clears away what a killed run left half
 /// written there. The system releases the lock when the process dies.
 class FolderLock {
  public:
-  explicit FolderLock(const fs::path& folder);
+  /// The run will fill the `subfolders`. It is refused where one of them holds files that Hairline did not put there.
+  explicit FolderLock(const fs::path& folder, const std::vector<std::string>& subfolders = {});
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
   ~FolderLock();
@@ -28,7 +34,7 @@ class FolderLock {
   int descriptor_;
 };
 
-/// Whether Hairline has written to `folder` as an output folder, so that its pictures are not the user's photos.
+/// Whether `folder` is a subfolder that a run has filled, so that its pictures are not the user's photos.
 bool is_output_folder(const fs::path& folder);
 
 }  // namespace hairline

@@ -8,6 +8,7 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "core/units.h"
 
 namespace hairline {
 
@@ -73,10 +74,7 @@ std::string Setting::text() const {
 }
 
 double Setting::number(double lowest, double highest) const {
-  const auto value = parse_number(text());
-  if (!value) fail(std::format("'{}' is not a number; write it like 1200 or 0.25", text()));
-  if (*value < lowest || *value > highest) fail(std::format("{} is not between {} and {}", text(), lowest, highest));
-  return *value;
+  return as([&](const std::string& value) { return parse_in_range(value, lowest, highest); });
 }
 
 int Setting::integer(int lowest, int highest) const {

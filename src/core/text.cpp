@@ -66,6 +66,14 @@ std::string count_of(size_t count, std::string_view noun) {
   return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string escape_markup(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    escaped += std::string_view("&<>\"'").find(c) == std::string_view::npos ? std::string(1, c) : std::format("&#{};", +c);
+  }
+  return escaped;
+}
+
 std::string suggest(std::string_view typed, const std::vector<std::string>& choices) {
   const std::string word = lower_case(typed.substr(0, 100));
   const auto distance = [&](const std::string& choice) { return edit_distance(word, lower_case(choice)); };

@@ -23,6 +23,9 @@ std::optional<double> parse_number(std::string_view text);
 /// "1 photo", "2 photos".
 std::string count_of(size_t count, std::string_view noun);
 
+/// Makes `text` safe to stand in HTML or XML.
+std::string escape_markup(std::string_view text);
+
 /// "did you mean 'x'?" where one of the `choices` is near `typed`, otherwise the list of them.
 std::string suggest(std::string_view typed, const std::vector<std::string>& choices);
 

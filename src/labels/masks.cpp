@@ -9,11 +9,15 @@
 namespace hairline {
 namespace {
 
-cv::Mat1b fill_polygons(const fs::path& file, cv::Size size) {
-  constexpr int kShift = 4;
+constexpr int kShift = 4;
+
+bool is_polygon_file(const fs::path& file) { return lower_case(file.extension().string()) == ".txt"; }
+
+/// In pixels times 2^kShift.
+std::vector<std::vector<cv::Point>> read_polygons(const fs::path& file, cv::Size size) {
   const std::string text = read_file(file);
   if (text.find('\0') != std::string::npos) throw Error("{} is not plain text; save it as UTF-8", file);
-  cv::Mat1b mask(size, 0);
+  std::vector<std::vector<cv::Point>> polygons;
   for (const std::string_view line : split(trim(text), "\r\n")) {
     const auto words = split(line, " \t");
     if (words.empty() || words[0].starts_with('#')) continue;
@@ -29,13 +33,12 @@ cv::Mat1b fill_polygons(const fs::path& file, cv::Size size) {
     if (!parse_number(words[0])) throw fail(std::format("'{}' is not a class number", words[0].substr(0, 40)));
     if (words.size() == 5) throw fail("this is a box; outlines are needed, as 'class x1 y1 x2 y2 x3 y3 ...'");
     if (words.size() < 7 || words.size() % 2 == 0) throw fail("expected a class and three or more x y pairs");
-    std::vector<cv::Point> polygon;
+    std::vector<cv::Point>& polygon = polygons.emplace_back();
     for (size_t i = 1; i < words.size(); i += 2) {
       polygon.emplace_back(coordinate(words[i], size.width), coordinate(words[i + 1], size.height));
     }
-    cv::fillPoly(mask, polygon, 255, cv::LINE_8, kShift);  // Draws the outline too, so thin polygons survive.
   }
-  return mask;
+  return polygons;
 }
 
 cv::Mat1b threshold_image(const fs::path& file, cv::Size size) {
@@ -63,7 +66,26 @@ cv::Mat1b threshold_image(const fs::path& file, cv::Size size) {
 }  // namespace
 
 cv::Mat1b read_mask(const fs::path& file, cv::Size size) {
-  return lower_case(file.extension().string()) == ".txt" ? fill_polygons(file, size) : threshold_image(file, size);
+  if (!is_polygon_file(file)) return threshold_image(file, size);
+  cv::Mat1b mask(size, 0);
+  // One at a time, since overlaps within a call cancel. The outline is drawn too, so thin polygons survive.
+  for (const auto& polygon : read_polygons(file, size)) cv::fillPoly(mask, polygon, 255, cv::LINE_8, kShift);
+  return mask;
+}
+
+std::vector<cv::Rect> read_boxes(const fs::path& file, cv::Size size) {
+  std::vector<std::vector<cv::Point>> outlines;
+  if (is_polygon_file(file)) {
+    outlines = read_polygons(file, size);
+  } else {
+    cv::findContours(threshold_image(file, size), outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
+  }
+  std::vector<cv::Rect> boxes;
+  for (std::vector<cv::Point>& outline : outlines) {
+    for (cv::Point& point : outline) point /= is_polygon_file(file) ? double{1 << kShift} : 1.;
+    boxes.push_back(cv::boundingRect(outline));
+  }
+  return boxes;
 }
 
 }  // namespace hairline

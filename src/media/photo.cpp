@@ -13,6 +13,7 @@
 
 #include "core/files.h"
 #include "media/exif.h"
+#include "media/orientation.h"
 
 namespace hairline {
 namespace {
@@ -58,19 +59,6 @@ cv::Mat3b decode_jpeg(std::string_view bytes) {
   return cmyk ? cv::Mat3b() : cv::Mat3b(pixels);
 }
 
-cv::Mat3b turn_upright(const cv::Mat3b& stored, int orientation) {
-  constexpr int kNoFlip = 2;
-  constexpr std::array kFlips = {kNoFlip, 1, -1, 0};  // Orientations 5 to 8 are 1 to 4 after a transposition.
-  cv::Mat3b upright;
-  if (orientation > 4) {
-    cv::transpose(stored, upright);
-  } else {
-    upright = stored;
-  }
-  if (const int flip = kFlips.at((orientation - 1) % 4); flip != kNoFlip) cv::flip(upright, upright, flip);
-  return upright;
-}
-
 }  // namespace
 
 std::string read_photo_bytes(const fs::path& path) {
@@ -86,7 +74,7 @@ cv::Mat3b decode_photo(std::string_view bytes) {
   if (bytes.size() > INT_MAX) throw UnreadablePhoto("the file is over the limit of 2 GiB");
   if (bytes.starts_with("\xFF\xD8")) {
     if (const cv::Mat3b stored = decode_jpeg(bytes); !stored.empty()) {
-      return turn_upright(stored, Exif(bytes).orientation());
+      return Orientation(Exif(bytes).orientation()).upright(stored);
     }
   }
   cv::Mat photo;

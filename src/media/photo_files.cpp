@@ -56,9 +56,10 @@ void make_names_unique(std::vector<Found>& found) {
 
 }  // namespace
 
-std::vector<PhotoFile> find_photos(const std::vector<fs::path>& inputs) {
+std::vector<PhotoFile> find_photos(const std::vector<fs::path>& inputs, const fs::path& except) {
   std::vector<Found> found;
   std::set<fs::path> visited;
+  if (fs::is_directory(except)) visited.insert(fs::canonical(except));
   std::vector<std::string> searched;
   for (const fs::path& input : std::set(inputs.begin(), inputs.end())) {
     if (!fs::exists(input)) throw UsageError("{} does not exist", input);

@@ -84,7 +84,7 @@ void add_halo(cv::Mat3f& image, const std::vector<Stroke>& strokes, cv::Vec3f fa
 std::vector<Stroke> chips(const Stroke& crack, float width, Random& random) {
   std::vector<Stroke> flakes;
   for (int left = random.integer(1, 8); left > 0; --left) {
-    const float size = random.log_uniform(1.5F, 5) + width * random.uniform(0, 0.6F);
+    const float size = random.log_uniform(1.5F, 8) + width * random.uniform(0, 0.6F);
     const cv::Point2f at = random.pick(crack.points) + heading(random.angle()) * (width / 2);
     flakes.push_back(Stroke::uniform({at, at + heading(random.angle()) * size}, size, random.uniform(0.15F, 0.6F)));
   }
@@ -125,9 +125,10 @@ Stroke crack_stroke(cv::Point2f from, cv::Point2f to, float width, float opacity
   const std::vector<float> slow = drift(count, random.uniform(10, 50), random);
   const std::vector<float> fade = drift(count, random.uniform(2, 12), random);
   const float unevenness = random.uniform(0.1F, width < 3 ? 0.5F : 0.28F);
+  const float clogged_below = width < 5 && random.chance(0.4F) ? random.uniform(-1.3F, -0.4F) : -9;  // Dust fills stretches.
   for (size_t i = 0; i < count; ++i) {
     stroke.widths[i] *= std::exp(unevenness * (quick[i] + 0.7F * slow[i]));
-    stroke.opacities[i] = std::min(0.97F, opacity * std::exp(0.5F * unevenness * fade[i]));
+    stroke.opacities[i] = std::min(0.97F, opacity * std::exp(0.5F * unevenness * fade[i])) * (fade[i] < clogged_below ? 0.3F : 1);
   }
   return stroke;
 }
@@ -157,7 +158,8 @@ void add_crack(Canvas& canvas, Random& random) {
   }
   if (random.chance(0.3F)) shade(image, rasterise(chips(strokes[0], width, random), image.size()), {});
 
-  std::vector<Covered> cover = rasterise(strokes, image.size(), random.uniform(1, 1.7F));
+  const float softness = random.chance(0.75F) ? random.uniform(1, 1.7F) : random.uniform(1.7F, 2.2F + std::min(width, 3.F));
+  std::vector<Covered> cover = rasterise(strokes, image.size(), softness);
   if (width > 4) {  // Grit and ledges show inside.
     const float grain = random.uniform(2, 9);
     const cv::Mat1f inside = noise_field(image.size(), {grain, grain}, random) * random.uniform(0.02F, 0.2F);

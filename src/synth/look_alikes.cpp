@@ -75,7 +75,7 @@ void add_formwork_line(cv::Mat3f& image, Random& random) {
   const float width = random.chance(0.8F) ? random.log_uniform(0.6F, 8) : random.log_uniform(6, 36);
   const bool crosses = random.chance(0.7F);
   const float length = span_of(image) * (crosses ? 3 : random.uniform(0.2F, 1.2F));
-  const float wobble = random.log_uniform(0.03F, 0.3F + width * 0.08F);
+  const float wobble = random.log_uniform(0.05F, 0.55F + width * 0.08F);
   const float opacity = random.log_uniform(0.1F, 0.9F);
   const cv::Point2f centre = random_point(image.size(), random);
   const Polyline path = straight_path(centre, angle, length, 2 + width / 3, wobble, random);
@@ -94,11 +94,69 @@ void add_formwork_line(cv::Mat3f& image, Random& random) {
     shade(image, rasterise({line.shifted(across * (width / 2 + 1))}, image.size()), cv::Vec3f::all(random.uniform(1.1F, 1.7F)));
   }
   std::vector lines{line};
+  if (random.chance(0.35F)) {  // Voids and crumbs along the joint.
+    for (int left = random.integer(3, 40); left > 0; --left) {
+      const cv::Point2f at = random.pick(path) + across * random.normal(0.7F + width / 4);
+      const cv::Point2f along = heading(angle + random.normal(0.2F));
+      const Polyline piece = jagged_path(at, at + along * random.log_uniform(2, 25), 2, 0.1F, random);
+      const float size = random.log_uniform(1, 4 + width / 2);
+      lines.push_back(worn(Stroke::uniform(piece, size, random.uniform(0.15F, 0.85F)), 0.35F, random));
+    }
+  }
   while (random.chance(0.3F)) {
     const float apart = random.sign() * (width + random.log_uniform(3, 80));
     lines.push_back(worn(line.shifted(across * apart), 0.3F, random));
   }
   shade(image, rasterise(lines, image.size(), random.log_uniform(1, 2.5F)), dirt(random));
+}
+
+/// The joints of slabs, blocks or formwork panels.
+void add_joint_grid(cv::Mat3f& image, Random& random) {
+  const float angle = built_angle(random);
+  const float course = random.log_uniform(22, 130);
+  const float block = course * random.uniform(1, 3);
+  const float width = random.log_uniform(0.8F, 5);
+  const float opacity = random.uniform(0.15F, 0.7F);
+  const float raggedness = random.uniform(0.1F, 0.6F);
+  const bool staggered = random.chance(0.6F);
+  const cv::Point2f along = heading(angle);
+  const cv::Point2f origin = random_point(image.size(), random);
+  const float reach = 1.42F * span_of(image);
+  const auto joint = [&](cv::Point2f centre, float direction, float length) {
+    return worn(Stroke::uniform(straight_path(centre, direction, length, 3, 0.35F, random), width, opacity), raggedness, random);
+  };
+  std::vector<Stroke> joints;
+  for (int row = -cvCeil(reach / course); row <= cvCeil(reach / course); ++row) {
+    const cv::Point2f start = origin + perpendicular(along) * course * row;
+    joints.push_back(joint(start, angle, 2 * reach));
+    const cv::Point2f first = start + perpendicular(along) * (course / 2) + along * (staggered ? random.uniform(0, block) : 0);
+    for (int column = -cvCeil(reach / block); column <= cvCeil(reach / block); ++column) {
+      const cv::Point2f centre = first + along * block * column;
+      if (cv::norm(centre - origin) < reach) joints.push_back(joint(centre, angle + kQuarterTurn, course));
+    }
+  }
+  shade(image, rasterise(joints, image.size(), random.uniform(1, 2.5F)), dirt(random));
+}
+
+/// A tie hole, its plug, or the print of a knot in a board.
+void add_ring(cv::Mat3f& image, Random& random) {
+  const cv::Point2f centre = random_point(image.size(), random);
+  const float radius = random.log_uniform(7, 70);
+  const float squash = random.uniform(0.65F, 1);
+  const float start = random.angle();
+  const float arc = random.uniform(2.5F, 8);
+  Polyline ring;
+  for (const float bump : drift(cvCeil(arc * radius / 2), 3, random)) {
+    const cv::Point2f spoke = heading(start + static_cast<float>(ring.size()) * 2 / radius) * (radius + 0.3F * bump);
+    ring.emplace_back(centre.x + spoke.x, centre.y + spoke.y * squash);
+  }
+  if (random.chance(0.6F)) {
+    const Stroke plug = Stroke::uniform({centre, centre}, (1 + squash) * radius, 1);
+    shade(image, rasterise({plug}, image.size(), 2), cv::Vec3f::all(random.uniform(0.15F, 1.2F)));
+  }
+  const float width = random.log_uniform(0.7F, 5);
+  const Stroke outline = worn(Stroke::uniform(ring, width, random.uniform(0.2F, 0.8F)), 0.35F, random);
+  shade(image, rasterise({outline}, image.size(), 1.3F), dirt(random));
 }
 
 void add_scratches(cv::Mat3f& image, Random& random) {
@@ -204,13 +262,24 @@ void add_pits(cv::Mat3f& image, Random& random) {
     pits.push_back(worn(Stroke::uniform(path, size, random.uniform(0.15F, 0.9F)), 0.25F, random));
   }
   shade(image, rasterise(pits, image.size(), 1.3F), dirt(random));
+  if (!random.chance(0.12F)) return;
+  // A spall or a honeycombed patch: dark and ragged, but not long.
+  const cv::Point2f centre = random_point(image.size(), random);
+  const float size = random.log_uniform(12, 70);
+  const float grain = size / random.uniform(2, 5);
+  const cv::Mat1f outline = cloud_field(image.size(), {grain, grain}, random);
+  std::vector<Covered> hollow = rasterise({Stroke::uniform({centre, centre}, size, 1)}, image.size(), size);
+  for (auto& [pixel, amount] : hollow) amount = std::clamp((amount * (1 + 0.3F * outline(pixel)) - 0.5F) * size / 2, 0.F, 1.F);
+  shade(image, hollow, cv::Vec3f::all(random.uniform(0.08F, 0.6F)));
 }
 
 void add_false_line(cv::Mat3f& image, Random& random) {
   const float kind = random.uniform();
-  const auto draw = kind < 0.58F   ? add_formwork_line
-                    : kind < 0.72F ? add_scratches
-                    : kind < 0.94F ? add_pen_mark_or_cable
+  const auto draw = kind < 0.54F   ? add_formwork_line
+                    : kind < 0.59F ? add_joint_grid
+                    : kind < 0.65F ? add_ring
+                    : kind < 0.78F ? add_scratches
+                    : kind < 0.95F ? add_pen_mark_or_cable
                                    : add_writing;
   draw(image, random);
 }
@@ -225,6 +294,11 @@ void add_edge(Canvas& canvas, const cv::Mat3f& beyond, Random& random) {
   const Polyline edge = any_edge(canvas.image, 0.25F, random);
   const cv::Mat1f side = side_of(edge, beyond.size(), random.log_uniform(1, 3));
   cv::blendLinear(beyond, canvas.image, side, 1 - side, canvas.image);
+  if (random.chance(0.6F)) {  // The shadow under an overhang, or the gap between two members.
+    const float width = random.log_uniform(2, 30);
+    const Stroke gap = worn(Stroke::uniform(edge, width, random.uniform(0.5F, 0.9F)), 0.15F, random);
+    shade(canvas.image, rasterise({gap}, beyond.size(), 1.5F), {});
+  }
   canvas.labels.setTo(kSound, side > 0.5);
 }
 

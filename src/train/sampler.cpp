@@ -93,6 +93,7 @@ Canvas Sampler::real(size_t source, Random& random) const {
   Canvas canvas{.image = to_float(photo),
                 .labels = settings.kind == SourceKind::kCrackFree ? mask : labels_from_mask(mask, slack)};
   if (random.chance(0.3F)) add_clutter(canvas.image, 0.4F, random);
+  if (random.chance(0.05F)) add_shadow(canvas.image, random);
   return canvas;
 }
 
@@ -115,8 +116,9 @@ Canvas Sampler::rendered(const Source& source, Random& random) const {
     if (random.chance(0.12F)) add_crack(canvas, random);
   }
   if (random.chance(0.1F)) add_shadow(canvas.image, random);
-  if (!source.surroundings.empty() && random.chance(0.08F)) {
-    add_edge(canvas, to_float(any_of(source.surroundings, 0.7F, 2).photo), random);
+  if (!source.surroundings.empty() && random.chance(0.12F)) {
+    const bool more_concrete = !source.backgrounds.empty() && random.chance(0.3F);
+    add_edge(canvas, to_float(any_of(more_concrete ? source.backgrounds : source.surroundings, 0.5F, 2).photo), random);
   }
   return canvas;
 }

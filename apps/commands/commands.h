@@ -1,0 +1,14 @@
+#pragma once
+
+#include "command_line.h"
+
+namespace hairline {
+
+void add_inspect(CommandLine& line);
+void add_detect(CommandLine& line);
+void add_calibrate(CommandLine& line);
+void add_plan(CommandLine& line);
+void add_simulate(CommandLine& line);
+void add_eval(CommandLine& line);
+
+}  // namespace hairline

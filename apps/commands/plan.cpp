@@ -1,0 +1,68 @@
+#include <algorithm>
+#include <iostream>
+
+#include "commands/commands.h"
+#include "core/files.h"
+#include "core/text.h"
+#include "measure/quality.h"
+#include "measure/standard.h"
+#include "report/flight_sheet.h"
+
+namespace hairline {
+namespace {
+
+struct PlanArguments {
+  FlightRequest request{.min_width_px = kMinWidthPx};
+  std::string drone = "mavic-air-2";
+  std::string standard;
+  fs::path camera_table;
+  fs::path output;
+};
+
+double parse_shutter(const std::string& text) {
+  return text.starts_with("1/") ? 1 / parse_in_range(text.substr(2), 1, 1e5) : parse_in_range(text, 1e-5, 1);
+}
+
+ExitCode run(PlanArguments arguments) {
+  FlightRequest& request = arguments.request;
+  if (!arguments.standard.empty()) {
+    request.min_width_mm = std::min(request.min_width_mm.value_or(INFINITY), first_limit_mm(load_standards(arguments.standard)));
+  }
+  std::vector<FlightPlan> plans;
+  std::vector<std::string> names;
+  for (const KnownCamera& camera : load_camera_table(arguments.camera_table)) {
+    if (!camera.hover_minutes) continue;
+    plans.push_back(plan_flight(camera, request));
+    names.push_back(camera.name);
+  }
+  const auto chosen = std::ranges::find(names, lower_case(arguments.drone));
+  if (chosen == names.end()) throw UsageError("unknown drone '{}'; {}", arguments.drone, suggest(arguments.drone, names));
+  const FlightPlan& plan = plans[chosen - names.begin()];
+  std::cout << describe(plan) << '\n' << compare(plans);
+  if (arguments.output.empty()) return kDone;
+  write_file(arguments.output / "waypoints.csv", waypoints_csv(plan));
+  write_file(arguments.output / "route.svg", route_svg(plan, request.surface_mm));
+  std::cout << std::format("\nWaypoints: {} and {}\n", arguments.output / "waypoints.csv", arguments.output / "route.svg");
+  return kDone;
+}
+
+}  // namespace
+
+void add_plan(CommandLine& line) {
+  using Text = const std::string&;
+  const auto arguments = std::make_shared<PlanArguments>();
+  FlightRequest& request = arguments->request;
+  line.add("plan", "Plan a flight over a flat surface, and compare the drones for it", [=] { return run(*arguments); })
+      .option("--surface", "WIDTHxHEIGHT", "The surface's size, as 30mx8m", [&request](Text text) { request.surface_mm = parse_extent_mm(text); })
+      .required()
+      .option("--drone", arguments->drone, "A drone of the camera table")
+      .option("--distance", "LENGTH", "From the camera to the surface", [&request](Text text) { request.distance_mm = parse_length_mm(text); })
+      .option("--min-width", "LENGTH", "The narrowest crack that must be seen", [&request](Text text) { request.min_width_mm = parse_length_mm(text); })
+      .option("--standard", arguments->standard, "Take the narrowest crack from this standard's first limit")
+      .overlap(request.overlap)
+      .option("--shutter", "SECONDS [1/500]", "The exposure time", [&request](Text text) { request.shutter_s = parse_shutter(text); })
+      .camera_table(arguments->camera_table)
+      .option("-o,--output", arguments->output, "The folder for waypoints.csv and route.svg");
+}
+
+}  // namespace hairline

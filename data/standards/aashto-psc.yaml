@@ -1,0 +1,7 @@
+title: AASHTO defect 1110, cracking in prestressed concrete
+source: AASHTO Manual for Bridge Element Inspection, as quoted by others and not checked against the manual
+# State 4 calls for a structural review and has no width, so only an engineer assigns it.
+states:
+  - {state: 1, below: 0.004in}
+  - {state: 2, up-to: 0.009in}
+  - {state: 3}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace hairline {
+
+/// The widths that get one state.
+struct Band {
+  std::string state;
+  double limit_mm;  ///< Infinite for the last band.
+  bool includes_limit;
+};
+
+/// A rule for grading by width, read from a file such as data/standards/aashto-rc.yaml.
+struct Standard {
+  std::string name;
+  std::string title;
+  std::string source;
+  std::vector<Band> bands;  ///< From best to worst.
+
+  [[nodiscard]] size_t band_of(double width_mm) const;
+};
+
+/// A built-in standard or a rule file, followed by `/class` where it has classes. An empty name gives both of AASHTO's.
+std::vector<Standard> load_standards(const std::string& name);
+
+/// The narrowest crack that changes a state under any of the `standards`.
+double first_limit_mm(const std::vector<Standard>& standards);
+
+}  // namespace hairline

@@ -1,0 +1,107 @@
+#include "pipeline/examine.h"
+
+#include <algorithm>
+
+#include "camera/marker.h"
+#include "core/files.h"
+#include "core/parallel.h"
+#include "detect/detector.h"
+#include "imaging/trace.h"
+#include "labels/masks.h"
+#include "media/photo.h"
+#include "pipeline/models.h"
+#include "pipeline/saved_results.h"
+#include "report/pictures.h"
+
+namespace hairline {
+namespace {
+
+fs::path result_file(const fs::path& output, const SurveyPhoto& photo) { return output / "saved" / (photo.key + ".result"); }
+fs::path markers_file(const fs::path& output, const SurveyPhoto& photo) { return output / "saved" / (photo.key + ".markers"); }
+
+/// The first that exists of the names that a mask may have; otherwise the usual one.
+fs::path find_mask(const fs::path& usual) {
+  for (const char* extension : {".png", ".PNG", ".tif", ".tiff", ".bmp", ".jpg"}) {
+    if (fs::path other = fs::path(usual).replace_extension(extension); fs::exists(other)) return other;
+  }
+  return usual;
+}
+
+std::vector<Crack> trace_mask(const fs::path& mask, const SurveyPhoto& photo, cv::Size size) {
+  if (!fs::exists(mask)) throw Error("{} has no mask: {} is missing", photo.file.path, mask);
+  if (fs::equivalent(mask, photo.file.path)) throw Error("{} has no mask: --from-masks leads to the photo itself", mask);
+  std::vector<Crack> cracks = trace(read_mask(mask, size), 1);
+  std::ranges::stable_sort(cracks, std::greater(), [](const Crack& crack) { return length(crack); });
+  return cracks;
+}
+
+class Examiner {
+ public:
+  Examiner(const CrackSource& source, fs::path output) : output_(std::move(output)) {
+    if (source.masks.empty()) model_ = load_model(source.model);
+  }
+
+  [[nodiscard]] const std::optional<Model>& model() const { return model_; }
+
+  void examine(SurveyPhoto& photo, const fs::path& mask, bool wants_markers) const {
+    const std::string bytes = read_photo_bytes(photo.file.path);
+    photo.fingerprint = fingerprint(bytes);
+    photo.metadata = read_metadata(bytes);
+    const std::string source = model_ ? model_->fingerprint + model_->engine->name() : fs::exists(mask) ? read_file(mask) : "";
+    photo.key = fingerprint(std::format("{} {} {} {}", HAIRLINE_VERSION, kAlgorithmVersion, photo.fingerprint, source));
+
+    auto result = load_result(result_file(output_, photo));
+    const auto present = [](const fs::path& file) { return fs::exists(file); };
+    const bool saved = result && std::ranges::all_of(picture_files(output_ / "assets", photo.key, result->detail_tiles), present);
+    auto markers = wants_markers ? load_markers(markers_file(output_, photo)) : std::vector<Polyline>();
+    const cv::Mat3b pixels = saved && markers ? cv::Mat3b() : decode_photo(bytes);
+    photo.result = saved ? std::move(*result) : work_out(photo, pixels, mask);
+    photo.markers = markers ? *markers : find_markers(pixels);
+    if (!markers) save_markers(markers_file(output_, photo), photo.markers);
+  }
+
+ private:
+  [[nodiscard]] PhotoResult work_out(const SurveyPhoto& photo, const cv::Mat3b& pixels, const fs::path& mask) const {
+    const std::vector<Crack> cracks = model_ ? detect_cracks(*model_, pixels) : trace_mask(mask, photo, pixels.size());
+    PhotoResult result{.size = pixels.size(), .quality = assess_quality(pixels), .cracks = std::vector<MeasuredCrack>(cracks.size())};
+    parallel_for(cracks.size(), [&](size_t i) { result.cracks[i] = measure_crack(pixels, cracks[i], !model_); });
+    result.detail_tiles = write_pictures(output_ / "assets", photo.key, pixels, result.cracks);
+    save_result(result_file(output_, photo), result);
+    return result;
+  }
+
+  fs::path output_;
+  std::optional<Model> model_;
+};
+
+}  // namespace
+
+void examine_photos(Survey& survey, const CrackSource& source, const fs::path& output, const Progress& progress) {
+  const Examiner examiner(source, output);
+  const std::optional<Model>& model = examiner.model();
+  survey.detector = model ? "the model " + fs::path(model->name).filename().string() : "the user's masks";
+  survey.detector_fingerprint = model ? model->fingerprint : "";
+  std::vector<PhotoFile> files;
+  files.reserve(survey.photos.size());
+  for (const SurveyPhoto& photo : survey.photos) files.push_back(photo.file);
+  const std::vector<fs::path> mask_names = companion_names(files, ".png");
+
+  parallel_for(files.size(), "Inspecting", progress, [&](size_t i) {
+    SurveyPhoto& photo = survey.photos[i];
+    const fs::path mask = model ? fs::path() : find_mask(source.masks / mask_names[i]);
+    try {
+      examiner.examine(photo, mask, survey.element_of(photo).scale.marker.has_value());
+    } catch (const UnreadablePhoto& error) {
+      photo.status = Status::kUnreadable;
+      photo.reasons = {error.what()};
+    }
+  });
+}
+
+void remove_unused_results(const Survey& survey, const fs::path& output) {
+  std::set<fs::path> used;
+  for (const SurveyPhoto& photo : survey.photos) used.insert({result_file(output, photo), markers_file(output, photo)});
+  remove_other_files(output / "saved", used);
+}
+
+}  // namespace hairline

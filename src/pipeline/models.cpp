@@ -1,0 +1,21 @@
+#include "pipeline/models.h"
+
+#include "core/files.h"
+
+namespace hairline {
+
+namespace embedded {
+std::string_view default_int8();
+std::string_view default_f32();
+}  // namespace embedded
+
+Model load_model(const std::string& name_or_file) {
+  if (name_or_file == "default") return open_model(embedded::default_int8(), name_or_file);
+  if (name_or_file == "default-f32") return open_model(embedded::default_f32(), name_or_file);
+  if (!fs::is_regular_file(name_or_file)) {
+    throw UsageError("there is no model '{}'; give default, default-f32 or an .onnx file", name_or_file);
+  }
+  return open_model(read_file(name_or_file), name_or_file);
+}
+
+}  // namespace hairline

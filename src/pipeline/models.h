@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/model.h"
+
+namespace hairline {
+
+/// Opens a shipped model, `default` (INT8) or `default-f32`, or a model file.
+Model load_model(const std::string& name_or_file);
+
+}  // namespace hairline

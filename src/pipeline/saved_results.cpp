@@ -1,0 +1,65 @@
+#include "pipeline/saved_results.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/files.h"
+
+namespace nlohmann {
+
+template <class T>
+struct adl_serializer<cv::Point_<T>> {
+  static void to_json(json& out, cv::Point_<T> point) { out = {point.x, point.y}; }
+  static void from_json(const json& in, cv::Point_<T>& point) { point = {in.at(0), in.at(1)}; }
+};
+
+template <>
+struct adl_serializer<cv::Size> {
+  static void to_json(json& out, cv::Size size) { out = cv::Point(size); }
+  static void from_json(const json& in, cv::Size& size) { size = in.get<cv::Point>(); }
+};
+
+template <>
+struct adl_serializer<hairline::Station> {
+  static void to_json(json& out, const hairline::Station& s) { out = {s.point.x, s.point.y, s.radius, s.width_px.value_or(-1)}; }
+  static void from_json(const json& in, hairline::Station& s) {
+    s = {.point = {in.at(0), in.at(1)}, .radius = in.at(2)};
+    if (const float width = in.at(3); width >= 0) s.width_px = width;
+  }
+};
+
+}  // namespace nlohmann
+
+namespace hairline {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Quality, sharpness, entropy, blur_px, dark_share, blown_share, contrast)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasuredCrack, branches, confidence)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PhotoResult, size, quality, cracks, detail_tiles)
+
+namespace {
+
+// A file is the fingerprint of its body, then the body in CBOR, which gives floats back exactly.
+
+void save(const fs::path& file, const nlohmann::json& value) {
+  std::string body;
+  nlohmann::json::to_cbor(value, body);
+  write_file(file, fingerprint(body) + body);
+}
+
+template <class T>
+std::optional<T> load(const fs::path& file) {
+  if (!fs::exists(file)) return std::nullopt;
+  const std::string bytes = read_file(file);
+  const std::string_view body = std::string_view(bytes).substr(std::min(bytes.size(), fingerprint("").size()));
+  if (!bytes.starts_with(fingerprint(body))) return std::nullopt;
+  return nlohmann::json::from_cbor(body).get<T>();
+}
+
+}  // namespace
+
+std::optional<PhotoResult> load_result(const fs::path& file) { return load<PhotoResult>(file); }
+void save_result(const fs::path& file, const PhotoResult& result) { save(file, result); }
+
+std::optional<std::vector<Polyline>> load_markers(const fs::path& file) { return load<std::vector<Polyline>>(file); }
+void save_markers(const fs::path& file, const std::vector<Polyline>& markers) { save(file, markers); }
+
+}  // namespace hairline

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <opencv2/core/types.hpp>
+
+#include "core/error.h"
+#include "core/progress.h"
+
+namespace hairline {
+
+struct SimulateOptions {
+  fs::path output;
+  cv::Size photos{3, 2};
+  cv::Size pixels{2400, 1800};
+  double gsd_mm = 0.1;  ///< At each photo's centre.
+  double overlap = 0.5;
+  double tilt_deg = 0;
+  double distortion = 0;  ///< OpenCV's k1.
+  double blur_px = 0.6;
+  bool plain_gamma = false;
+  int cracks = 6;
+  double min_width_mm = 0.1;
+  double max_width_mm = 1.6;
+  double marker_mm = 0;
+  int seed = 1;
+};
+
+/// Writes photos/ of a cracked wall, with masks/, truth.csv, truth.json and camera.yml beside them. Returns the camera's
+/// distance in millimetres.
+double simulate(const SimulateOptions& options, const Progress& progress = no_progress);
+
+}  // namespace hairline

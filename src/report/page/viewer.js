@@ -1,0 +1,148 @@
+// Draws photos with their cracks. A view is the photo pixel at the canvas's centre and the zoom.
+
+function loadAsset(tag, file) {
+  return new Promise((resolve) => {
+    const element = document.createElement(tag);
+    element.onload = () => resolve(element);
+    element.onerror = () => resolve(null);
+    element.src = `assets/${file}`;
+    if (tag === "script") document.head.append(element);
+  });
+}
+
+async function loadPhoto(photo) {
+  photo.loading ??= loadAsset("script", photo.script);
+  const [script, preview] = await Promise.all([photo.loading, loadAsset("img", `${photo.key}.jpg`)]);
+  const data = script?.data ?? { tiles: [], cracks: {} };
+  const detail = data.tiles.length ? await loadAsset("img", `${photo.key}-detail.jpg`) : null;
+  return { photo, preview, detail, ...data };
+}
+
+function fitView(canvas, left, top, right, bottom) {
+  const zoom = Math.min(canvas.clientWidth / (right - left), canvas.clientHeight / (bottom - top));
+  return { x: (left + right) / 2, y: (top + bottom) / 2, zoom };
+}
+
+function widestView(canvas, crack, photo, zoom) {
+  zoom = Math.min(zoom, canvas.clientHeight / (5 * crack.width_max_px));
+  const inside = (at, half, size) => (2 * half > size ? size / 2 : Math.min(Math.max(at, half), size - half));
+  return {
+    x: inside(crack.x_px, canvas.clientWidth / zoom / 2, photo.width),
+    y: inside(crack.y_px, canvas.clientHeight / zoom / 2, photo.height),
+    zoom,
+  };
+}
+
+function drawPixels(context, { photo, preview, detail, tiles, tile }, zoom) {
+  if (preview) context.drawImage(preview, 0, 0, photo.width, photo.height);
+  if (!detail || zoom * photo.width < preview?.width) return;
+  const columns = detail.width / tile;
+  const bleed = 0.5 / zoom; // Hides the seams between squares.
+  tiles.forEach(([column, row], i) => {
+    const [x, y] = [column * tile, row * tile];
+    const [width, height] = [Math.min(tile, photo.width - x), Math.min(tile, photo.height - y)];
+    context.drawImage(detail, (i % columns) * tile, Math.floor(i / columns) * tile, width, height, x, y, width + bleed, height + bleed);
+  });
+}
+
+function drawCracks(context, { cracks }, zoom, chosen) {
+  context.lineJoin = context.lineCap = "round";
+  for (const [id, branches] of Object.entries(cracks)) {
+    const isChosen = !chosen || chosen.id === Number(id);
+    context.strokeStyle = isChosen ? "#ff2d55c0" : "#00a3ffb0";
+    context.lineWidth = (isChosen ? 2 : 1.5) / zoom;
+    context.beginPath();
+    for (const { points } of branches) points.forEach(([x, y], i) => context[i ? "lineTo" : "moveTo"](x + 0.5, y + 0.5));
+    context.stroke();
+  }
+}
+
+function drawScaleBar(context, canvas, unitsPerPixel, unit) {
+  const most = (canvas.clientWidth / 4) * unitsPerPixel;
+  const power = 10 ** Math.floor(Math.log10(most));
+  const length = power * [5, 2, 1].find((factor) => factor * power <= most * 1.001);
+  const label = `${Number(length.toPrecision(1))} ${unit}`;
+  const [bar, bottom] = [length / unitsPerPixel, canvas.clientHeight - 6];
+  context.font = "11px system-ui, sans-serif";
+  context.fillStyle = "#000a";
+  context.fillRect(6, bottom - 18, bar + context.measureText(label).width + 18, 18);
+  context.fillStyle = "#fff";
+  context.fillRect(12, bottom - 10, bar, 3);
+  context.fillText(label, bar + 18, bottom - 5);
+}
+
+function draw(canvas, loaded, view, { crack, lines, ring, scaleBar, density = devicePixelRatio }) {
+  canvas.width = canvas.clientWidth * density;
+  canvas.height = canvas.clientHeight * density;
+  const context = canvas.getContext("2d");
+  context.fillStyle = "#22272d";
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.scale(density, density);
+  context.save();
+  context.translate(canvas.clientWidth / 2, canvas.clientHeight / 2);
+  context.scale(view.zoom, view.zoom);
+  context.translate(-view.x, -view.y);
+  drawPixels(context, loaded, view.zoom * density);
+  if (lines) drawCracks(context, loaded, view.zoom, crack);
+  if (ring && crack) {
+    context.strokeStyle = "#ffd60a";
+    context.lineWidth = 2 / view.zoom;
+    context.beginPath();
+    context.arc(crack.x_px + 0.5, crack.y_px + 0.5, crack.width_max_px + 20 / view.zoom, 0, 2 * Math.PI);
+    context.stroke();
+  }
+  context.restore();
+  const mm = loaded.photo.mm_per_px;
+  if (scaleBar) drawScaleBar(context, canvas, (mm ?? 1) / view.zoom, mm ? "mm" : "px");
+  if (!loaded.preview) {
+    context.fillStyle = "#fff";
+    context.fillText("Picture missing from assets/", 8, 16);
+  }
+}
+
+// A canvas that zooms with the wheel and moves by dragging.
+class Viewer {
+  constructor(canvas, overlaySwitch) {
+    Object.assign(this, { canvas, overlaySwitch });
+    overlaySwitch.onchange = () => this.show();
+    new ResizeObserver(() => this.show()).observe(canvas);
+    canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
+    canvas.onpointermove = (event) => {
+      if (!event.buttons || !this.loaded) return;
+      const { x, y, zoom } = this.view;
+      this.show({ x: x - event.movementX / zoom, y: y - event.movementY / zoom, zoom });
+    };
+    canvas.onwheel = (event) => {
+      event.preventDefault();
+      if (!this.loaded) return;
+      const { x, y, zoom } = this.view;
+      const next = Math.min(24, Math.max(this.photoView().zoom / 2, zoom * Math.exp(-event.deltaY / 400)));
+      const shift = 1 / zoom - 1 / next; // Keeps the point under the pointer still.
+      this.show({
+        x: x + (event.offsetX - canvas.clientWidth / 2) * shift,
+        y: y + (event.offsetY - canvas.clientHeight / 2) * shift,
+        zoom: next,
+      });
+    };
+  }
+
+  photoView() {
+    return fitView(this.canvas, 0, 0, this.loaded.photo.width, this.loaded.photo.height);
+  }
+
+  crackView() {
+    const points = (this.loaded.cracks[this.crack.id] ?? []).flatMap((branch) => branch.points);
+    const edge = (pick, axis) => points.reduce((best, point) => pick(best, point[axis]), [this.crack.x_px, this.crack.y_px][axis]);
+    return fitView(this.canvas, edge(Math.min, 0) - 80, edge(Math.min, 1) - 80, edge(Math.max, 0) + 80, edge(Math.max, 1) + 80);
+  }
+
+  widestView() {
+    return widestView(this.canvas, this.crack, this.loaded.photo, 3);
+  }
+
+  show(view = this.view) {
+    this.view = view;
+    const on = this.overlaySwitch.checked;
+    if (this.loaded) draw(this.canvas, this.loaded, view, { crack: this.crack, lines: on, ring: on, scaleBar: true });
+  }
+}

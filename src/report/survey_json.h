@@ -1,0 +1,29 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "survey/survey.h"
+
+namespace hairline {
+
+inline constexpr int kSurveyFormatVersion = 1;
+
+/// survey.json: both tables, with each crack's centreline and widths, and the rules that graded them.
+std::string survey_json(const Survey& survey);
+
+/// The survey's elements with their standards.
+nlohmann::ordered_json elements_json(const Survey& survey);
+
+/// A crack's branches, each with its points in pixels and its widths in the crack's best unit.
+nlohmann::ordered_json branches_json(const Survey& survey, const SurveyCrack& crack);
+
+struct EarlierPhoto {
+  fs::path path;
+  std::string fingerprint;
+  bool was_read;
+};
+
+/// The photos that a survey.json was made from. Throws for a newer format.
+std::vector<EarlierPhoto> read_survey_photos(const fs::path& file);
+
+}  // namespace hairline

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "survey/survey.h"
+
+namespace hairline {
+
+/// The rows of cracks.csv and photos.csv, with null for what is unknown. survey.json and the report hold the same.
+nlohmann::ordered_json crack_row(const Survey& survey, const SurveyCrack& crack);
+nlohmann::ordered_json photo_row(const Survey& survey, const SurveyPhoto& photo);
+
+std::string cracks_csv(const Survey& survey);
+std::string photos_csv(const Survey& survey);
+
+}  // namespace hairline
