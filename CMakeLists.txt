@@ -56,3 +56,10 @@ target_link_libraries(hairline PRIVATE terminal pipeline)
 
 add_executable(hairline-train apps/hairline_train.cpp)
 target_link_libraries(hairline-train PRIVATE terminal train)
+
+if(HAIRLINE_TESTS)
+  find_package(GTest REQUIRED)
+  file(GLOB tests CONFIGURE_DEPENDS src/*/*_test.cpp)
+  add_executable(hairline-tests ${tests})
+  target_link_libraries(hairline-tests PRIVATE pipeline train opencv_ximgproc GTest::gtest_main)
+endif()

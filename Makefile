@@ -9,10 +9,43 @@ CMAKE_FLAGS ?=
 export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
 
-.PHONY: build configure
+export HAIRLINE := $(abspath $(BUILD))/bin/hairline
+export HAIRLINE_DATA := $(abspath $(DATA))
+
+CXX_FILES = $(wildcard apps/*.h apps/*.cpp apps/*/*.h apps/*/*.cpp src/*/*.h src/*/*.cpp)
+
+.PHONY: build configure demo test lint format model bench
 
 build: configure
-	cmake --build $(BUILD) -j $(JOBS) --target hairline hairline-train
+	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target hairline hairline-train
+
+demo: configure
+	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target hairline
+	rm -rf $(BUILD)/demo
+	$(HAIRLINE) simulate -o $(BUILD)/demo/wall --gsd 0.1mm
+	$(HAIRLINE) inspect $(BUILD)/demo/wall/photos --gsd 0.1mm -o $(abspath $(BUILD))/demo/survey
+
+test: configure
+	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS)
+	$(BUILD)/bin/hairline-tests --gtest_brief=1
+	$(ENV)/bin/pytest
+
+lint: configure
+	$(ENV)/bin/clang-format --dry-run --Werror $(CXX_FILES)
+	$(ENV)/bin/ruff format --check . && $(ENV)/bin/ruff check .
+	$(ENV)/bin/mypy
+	echo $(filter %.cpp,$(CXX_FILES)) | xargs -n 1 -P $(JOBS) $(ENV)/bin/clang-tidy -p $(BUILD) --quiet
+
+format: $(ENV)/.ready
+	$(ENV)/bin/clang-format -i $(CXX_FILES)
+	$(ENV)/bin/ruff check --select I --fix . && $(ENV)/bin/ruff format .
+
+# Retrains the built-in model, carrying on from where an earlier attempt stopped.
+model: build
+	$(HAIRLINE) train recipes/default.yaml --data $(DATA) -o runs/default --resume --checkpoint-every 2000
+	cp runs/default/model.int8.onnx models/default.int8.onnx
+	cp runs/default/model.f32.onnx models/default.f32.onnx
+	cp runs/default/weights.safetensors models/default.safetensors
 
 $(CURDIR)/.tools/micromamba:
 	mkdir -p $(@D)
@@ -26,7 +59,7 @@ $(ENV)/.ready: environment.yml | $(CONDA)
 
 configure: $(BUILD)/build.ninja
 $(BUILD)/build.ninja: $(ENV)/.ready
-	cmake -S . -B $(BUILD) -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH=$(ENV) \
+	$(ENV)/bin/cmake -S . -B $(BUILD) -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH=$(ENV) \
 	  -DCMAKE_CXX_COMPILER=$(ENV)/bin/x86_64-conda-linux-gnu-g++ -DCMAKE_CXX_COMPILER_LAUNCHER=$(ENV)/bin/ccache \
 	  -DCMAKE_CXX_FLAGS="-isystem $(ENV)/include" -DCMAKE_BUILD_RPATH=$(ENV)/lib $(CMAKE_FLAGS)
 	touch $@

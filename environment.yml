@@ -23,5 +23,7 @@ dependencies:
   - gtest
   - tbb-devel
   - xxhash
+  - py-opencv=4.13=headless*
+  - pytest
   - ruff
   - mypy

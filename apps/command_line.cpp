@@ -60,7 +60,8 @@ Command& Command::integer(const std::string& name, int& target, int lowest, int 
   return *this;
 }
 
-Command& Command::number(const std::string& name, double& target, double lowest, double highest, const std::string& help) {
+Command& Command::number(const std::string& name, double& target, double lowest, double highest,
+                         const std::string& help) {
   return option(name, std::format("NUMBER [{:g}]", target), help,
                 [=, &target](const std::string& text) { target = parse_in_range(text, lowest, highest); });
 }
@@ -76,10 +77,11 @@ Command& Command::grid(const std::string& name, cv::Size& target, int lowest, in
 }
 
 Command& Command::overlap(double& target) {
-  return option("--overlap", std::format("PERCENT [{:g}]", 100 * target), "How much neighbouring photos share", [&target](std::string_view text) {
-    target = parse_in_range(text.substr(0, text.find('%')), 0, 95) / 100;
-    if (target > 0 && target < 0.01) throw Error("give a percentage, such as 50");
-  });
+  return option("--overlap", std::format("PERCENT [{:g}]", 100 * target), "How much neighbouring photos share",
+                [&target](std::string_view text) {
+                  target = parse_in_range(text.substr(0, text.find('%')), 0, 95) / 100;
+                  if (target > 0 && target < 0.01) throw Error("give a percentage, such as 50");
+                });
 }
 
 Command& Command::flag(const std::string& name, bool& target, const std::string& help) {
@@ -107,7 +109,8 @@ Command& Command::threads(const std::function<void(int)>& also) {
     limit_threads(count);
     if (also) also(count);
   };
-  app_.add_option_function<int>("--threads", apply, "Cores to use (default: all)")->check(CLI::Range(1, 4096).description(""));
+  app_.add_option_function<int>("--threads", apply, "Cores to use (default: all)")
+      ->check(CLI::Range(1, 4096).description(""));
   return *this;
 }
 

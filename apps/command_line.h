@@ -41,8 +41,12 @@ class Command {
 
   Command& output(fs::path& target, const std::string& help) { return option("-o,--output", target, help).required(); }
   Command& model(std::string& target) { return option("--model", target, "default, default-f32 or an .onnx file"); }
-  Command& photos(std::vector<fs::path>& target) { return option("inputs", target, "Photos, and folders of them").required(); }
-  Command& camera_table(fs::path& target) { return option("--camera-table", target, "More cameras, in the form of data/cameras.yaml"); }
+  Command& photos(std::vector<fs::path>& target) {
+    return option("inputs", target, "Photos, and folders of them").required();
+  }
+  Command& camera_table(fs::path& target) {
+    return option("--camera-table", target, "More cameras, in the form of data/cameras.yaml");
+  }
   Command& threads(const std::function<void(int)>& also = {});
 
  private:

@@ -16,10 +16,11 @@ struct TrainArguments {
 };
 
 ExitCode run_train(const TrainArguments& arguments) {
-  const TrainSummary summary = train(load_recipe(arguments.recipe, arguments.data), arguments.options, terminal_progress());
+  const TrainSummary summary =
+      train(load_recipe(arguments.recipe, arguments.data), arguments.options, terminal_progress());
   if (summary.f32_centreline_iou && summary.int8_centreline_iou) {
-    std::cout << std::format("Validation centreline IoU: {:.3f} in floats, {:.3f} in INT8\n", *summary.f32_centreline_iou,
-                             *summary.int8_centreline_iou);
+    std::cout << std::format("Validation centreline IoU: {:.3f} in floats, {:.3f} in INT8\n",
+                             *summary.f32_centreline_iou, *summary.int8_centreline_iou);
   }
   std::cout << std::format("Model: {}\n", arguments.options.output / "model.int8.onnx");
   return kDone;

@@ -16,17 +16,20 @@ struct CalibrateArguments {
 
 ExitCode run(const CalibrateArguments& arguments) {
   constexpr double kPoorRmsPx = 1.5;
-  if (const std::string extension = lower_case(arguments.output.extension().string()); extension != ".yml" && extension != ".yaml") {
+  if (const std::string extension = lower_case(arguments.output.extension().string());
+      extension != ".yml" && extension != ".yaml") {
     throw UsageError("the output {} must end in .yml or .yaml", arguments.output);
   }
   const CalibrationResult result = calibrate(arguments.inputs, arguments.board, terminal_progress());
   write_calibration(arguments.output, result.calibration);
   for (const std::string& problem : result.unreadable) complain(problem);
   if (!result.without_board.empty()) complain("no board was found in " + join(result.without_board));
-  if (result.calibration.rms_px > kPoorRmsPx) complain("the fit is poor; check that the board is flat and the photos are sharp");
+  if (result.calibration.rms_px > kPoorRmsPx)
+    complain("the fit is poor; check that the board is flat and the photos are sharp");
   const Camera& camera = result.calibration.camera;
-  std::cout << std::format("Focal length {:.1f} px +- {:.1f} %, RMS error {:.3f} px, from {}: {}\n", camera.focal.x, 100 * camera.focal_error,
-                           result.calibration.rms_px, count_of(result.photos_used, "photo"), arguments.output);
+  std::cout << std::format("Focal length {:.1f} px +- {:.1f} %, RMS error {:.3f} px, from {}: {}\n", camera.focal.x,
+                           100 * camera.focal_error, result.calibration.rms_px, count_of(result.photos_used, "photo"),
+                           arguments.output);
   return result.unreadable.empty() ? kDone : kSomeUnreadable;
 }
 
@@ -34,10 +37,12 @@ ExitCode run(const CalibrateArguments& arguments) {
 
 void add_calibrate(CommandLine& line) {
   const auto arguments = std::make_shared<CalibrateArguments>();
-  line.add("calibrate", "Calibrate a camera from photos of a chessboard or a ChArUco board", [=] { return run(*arguments); })
+  line.add("calibrate", "Calibrate a camera from photos of a chessboard or a ChArUco board",
+           [=] { return run(*arguments); })
       .photos(arguments->inputs)
       .output(arguments->output, "The camera file to write, in OpenCV's YAML")
-      .grid("--board", arguments->board.size, 3, 60, "Inner corners of a chessboard, or squares of a ChArUco board, as 9x6")
+      .grid("--board", arguments->board.size, 3, 60,
+            "Inner corners of a chessboard, or squares of a ChArUco board, as 9x6")
       .required()
       .length("--square", arguments->board.square_mm, "The side of a square, as 25mm")
       .required()

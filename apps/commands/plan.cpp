@@ -26,7 +26,8 @@ double parse_shutter(const std::string& text) {
 ExitCode run(PlanArguments arguments) {
   FlightRequest& request = arguments.request;
   if (!arguments.standard.empty()) {
-    request.min_width_mm = std::min(request.min_width_mm.value_or(INFINITY), first_limit_mm(load_standards(arguments.standard)));
+    request.min_width_mm =
+        std::min(request.min_width_mm.value_or(INFINITY), first_limit_mm(load_standards(arguments.standard)));
   }
   std::vector<FlightPlan> plans;
   std::vector<std::string> names;
@@ -36,13 +37,15 @@ ExitCode run(PlanArguments arguments) {
     names.push_back(camera.name);
   }
   const auto chosen = std::ranges::find(names, lower_case(arguments.drone));
-  if (chosen == names.end()) throw UsageError("unknown drone '{}'; {}", arguments.drone, suggest(arguments.drone, names));
+  if (chosen == names.end())
+    throw UsageError("unknown drone '{}'; {}", arguments.drone, suggest(arguments.drone, names));
   const FlightPlan& plan = plans[chosen - names.begin()];
   std::cout << describe(plan) << '\n' << compare(plans);
   if (arguments.output.empty()) return kDone;
   write_file(arguments.output / "waypoints.csv", waypoints_csv(plan));
   write_file(arguments.output / "route.svg", route_svg(plan, request.surface_mm));
-  std::cout << std::format("\nWaypoints: {} and {}\n", arguments.output / "waypoints.csv", arguments.output / "route.svg");
+  std::cout << std::format("\nWaypoints: {} and {}\n", arguments.output / "waypoints.csv",
+                           arguments.output / "route.svg");
   return kDone;
 }
 
@@ -53,14 +56,18 @@ void add_plan(CommandLine& line) {
   const auto arguments = std::make_shared<PlanArguments>();
   FlightRequest& request = arguments->request;
   line.add("plan", "Plan a flight over a flat surface, and compare the drones for it", [=] { return run(*arguments); })
-      .option("--surface", "WIDTHxHEIGHT", "The surface's size, as 30mx8m", [&request](Text text) { request.surface_mm = parse_extent_mm(text); })
+      .option("--surface", "WIDTHxHEIGHT", "The surface's size, as 30mx8m",
+              [&request](Text text) { request.surface_mm = parse_extent_mm(text); })
       .required()
       .option("--drone", arguments->drone, "A drone of the camera table")
-      .option("--distance", "LENGTH", "From the camera to the surface", [&request](Text text) { request.distance_mm = parse_length_mm(text); })
-      .option("--min-width", "LENGTH", "The narrowest crack that must be seen", [&request](Text text) { request.min_width_mm = parse_length_mm(text); })
+      .option("--distance", "LENGTH", "From the camera to the surface",
+              [&request](Text text) { request.distance_mm = parse_length_mm(text); })
+      .option("--min-width", "LENGTH", "The narrowest crack that must be seen",
+              [&request](Text text) { request.min_width_mm = parse_length_mm(text); })
       .option("--standard", arguments->standard, "Take the narrowest crack from this standard's first limit")
       .overlap(request.overlap)
-      .option("--shutter", "SECONDS [1/500]", "The exposure time", [&request](Text text) { request.shutter_s = parse_shutter(text); })
+      .option("--shutter", "SECONDS [1/500]", "The exposure time",
+              [&request](Text text) { request.shutter_s = parse_shutter(text); })
       .camera_table(arguments->camera_table)
       .option("-o,--output", arguments->output, "The folder for waypoints.csv and route.svg");
 }

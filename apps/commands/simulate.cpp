@@ -10,8 +10,9 @@ namespace {
 
 ExitCode run(const SimulateOptions& options) {
   const double distance_mm = simulate(options, terminal_progress());
-  std::cout << std::format("{} of {}, from {:.4g} m at {:g} mm a pixel: {}\nThe truth: {}\n", count_of(options.photos.area(), "photo"),
-                           count_of(options.cracks, "crack"), distance_mm / 1000, options.gsd_mm, options.output / "photos", options.output / "truth.csv");
+  std::cout << std::format("{} of {}, from {:.4g} m at {:g} mm a pixel: {}\nThe truth: {}\n",
+                           count_of(options.photos.area(), "photo"), count_of(options.cracks, "crack"),
+                           distance_mm / 1000, options.gsd_mm, options.output / "photos", options.output / "truth.csv");
   return kDone;
 }
 
@@ -28,10 +29,13 @@ void add_simulate(CommandLine& line) {
       .number("--tilt", options->tilt_deg, -45, 45, "Degrees that the camera is aimed up")
       .number("--distortion", options->distortion, -0.2, 0.2, "The lens's k1; barrel distortion is negative")
       .number("--blur", options->blur_px, 0.1, 20, "The lens's blur, as a deviation in pixels")
-      .flag("--plain-gamma", options->plain_gamma, "Develop with gamma 2.2, without a camera's tone curve and sharpening")
+      .flag("--plain-gamma", options->plain_gamma,
+            "Develop with gamma 2.2, without a camera's tone curve and sharpening")
       .integer("--cracks", options->cracks, 0, 10000, "How many cracks the wall has")
       .length("--min-width", options->min_width_mm, "The narrowest crack")
       .length("--max-width", options->max_width_mm, "The widest crack")
+      .flag("--lime-filled", options->lime_filled, "Fill the cracks with white efflorescence")
+      .option("--texture", options->texture, "Photos of sound concrete to cover the wall with")
       .length("--marker", options->marker_mm, "Put an ArUco marker of this side in the wall's top left corner")
       .integer("--seed", options->seed, 0, INT_MAX, "Another seed gives another wall")
       .threads();

@@ -38,13 +38,15 @@ void find_chessboard(const cv::Mat1b& grey, const Board& board, View& view) {
     view.on_board.push_back(cv::Point3f(cv::Point3i(i % board.size.width, i / board.size.width, 0)) * board.square_mm);
   }
   const int reach = std::max(2, cvRound(spacing / 3));
-  cv::cornerSubPix(grey, view.in_photo, {reach, reach}, {-1, -1}, {cv::TermCriteria::COUNT | cv::TermCriteria::EPS, 50, 1e-3});
+  cv::cornerSubPix(grey, view.in_photo, {reach, reach}, {-1, -1},
+                   {cv::TermCriteria::COUNT | cv::TermCriteria::EPS, 50, 1e-3});
 }
 
 void find_charuco(const cv::Mat1b& grey, const Board& board, View& view) {
   constexpr size_t kMinCorners = 8;
   for (const cv::aruco::Dictionary& dictionary : marker_dictionaries()) {
-    const cv::aruco::CharucoBoard layout(board.size, static_cast<float>(board.square_mm), static_cast<float>(board.marker_mm), dictionary);
+    const cv::aruco::CharucoBoard layout(board.size, static_cast<float>(board.square_mm),
+                                         static_cast<float>(board.marker_mm), dictionary);
     std::vector<cv::Point2f> corners;
     std::vector<int> ids;
     cv::aruco::CharucoDetector(layout).detectBoard(grey, corners, ids);
@@ -96,10 +98,14 @@ Calibration fit(const std::vector<View>& views) {
   }
   const double error = std::hypot(kLeastError, 2 * std::max(deviations(0), deviations(1)) / k(1, 1));
   if (!std::isfinite(error) || error > kMostError || spread < 1 - std::cos(CV_PI / 18)) {
-    throw Error("these photos do not fix the focal length; add some with the board tilted by 30 degrees in several directions");
+    throw Error(
+        "these photos do not fix the focal length; add some with the board tilted by 30 degrees in several directions");
   }
   const Metadata& metadata = views[0].metadata;
-  Calibration result{.camera = {.size = views[0].size, .focal = {k(0, 0), k(1, 1)}, .centre = {k(0, 2), k(1, 2)}, .focal_error = error},
+  Calibration result{.camera = {.size = views[0].size,
+                                .focal = {k(0, 0), k(1, 1)},
+                                .centre = {k(0, 2), k(1, 2)},
+                                .focal_error = error},
                      .model = metadata.model,
                      .focal_mm = metadata.focal_mm.value_or(0),
                      .digital_zoom = metadata.digital_zoom,
@@ -112,28 +118,34 @@ Calibration fit(const std::vector<View>& views) {
 
 CalibrationResult calibrate(const std::vector<fs::path>& inputs, const Board& board, const Progress& progress) {
   constexpr size_t kMinViews = 3;
-  if (board.marker_mm >= board.square_mm) throw UsageError("a ChArUco board's markers must be smaller than its squares");
+  if (board.marker_mm >= board.square_mm)
+    throw UsageError("a ChArUco board's markers must be smaller than its squares");
   const std::vector<PhotoFile> files = find_photos(inputs);
   std::vector<View> views(files.size());
-  parallel_for(files.size(), "Finding the board", progress, [&](size_t i) { views[i] = look_for_board(files[i].path, board); });
+  parallel_for(files.size(), "Finding the board", progress,
+               [&](size_t i) { views[i] = look_for_board(files[i].path, board); });
 
   CalibrationResult result;
   std::vector<View> used;
-  const auto lens = [](const View& view) { return std::tie(view.size, view.metadata.model, view.metadata.focal_mm, view.metadata.digital_zoom); };
+  const auto lens = [](const View& view) {
+    return std::tie(view.size, view.metadata.model, view.metadata.focal_mm, view.metadata.digital_zoom);
+  };
   for (size_t i = 0; i < files.size(); ++i) {
     if (!views[i].problem.empty()) {
       result.unreadable.push_back(views[i].problem);
     } else if (views[i].in_photo.empty()) {
       result.without_board.push_back(files[i].name);
     } else if (!used.empty() && lens(views[i]) != lens(used[0])) {
-      throw Error("{} differs from the photos before it in size, camera or zoom; calibrate one setting at a time", files[i].path);
+      throw Error("{} differs from the photos before it in size, camera or zoom; calibrate one setting at a time",
+                  files[i].path);
     } else {
       used.push_back(views[i]);
     }
   }
   if (used.size() < kMinViews) {
     throw Error("the board was found in {} of {}, and {} are needed; --board counts {}", used.size(),
-                count_of(files.size(), "photo"), kMinViews, board.marker_mm > 0 ? "squares" : "inner corners, not squares");
+                count_of(files.size(), "photo"), kMinViews,
+                board.marker_mm > 0 ? "squares" : "inner corners, not squares");
   }
   result.calibration = fit(used);
   result.photos_used = used.size();

@@ -20,6 +20,7 @@ struct CalibrationResult {
 
 /// Fits a camera to the photos in which `board` is found. Throws where they differ in size or lens, or are too few or
 /// too alike to fix the focal length.
-CalibrationResult calibrate(const std::vector<fs::path>& inputs, const Board& board, const Progress& progress = no_progress);
+CalibrationResult calibrate(const std::vector<fs::path>& inputs, const Board& board,
+                            const Progress& progress = no_progress);
 
 }  // namespace hairline

@@ -24,17 +24,22 @@ std::vector<double> read_matrix(const Setting& matrix) {
 Calibration read_calibration(const fs::path& file) {
   constexpr double kDefaultFocalError = 0.02;
   std::string text = read_file(file);
-  if (const size_t directive = text.find("%YAML:"); directive != std::string::npos) text[directive] = '#';  // OpenCV's is not YAML.
+  if (const size_t directive = text.find("%YAML:"); directive != std::string::npos)
+    text[directive] = '#';  // OpenCV's is not YAML.
   const Setting root = Setting::parse(text, file.string());
-  if (root.has("fisheye_model") && root["fisheye_model"].integer(0, 1) == 1) root.fail("fisheye calibrations are not supported");
+  if (root.has("fisheye_model") && root["fisheye_model"].integer(0, 1) == 1)
+    root.fail("fisheye calibrations are not supported");
 
   const std::vector<double> k = read_matrix(root["camera_matrix"]);
-  if (k.size() != 9 || k[0] < 1 || k[4] < 1) root["camera_matrix"].fail("expected 3 x 3 numbers with positive focal lengths");
+  if (k.size() != 9 || k[0] < 1 || k[4] < 1)
+    root["camera_matrix"].fail("expected 3 x 3 numbers with positive focal lengths");
   const std::vector<double> d = read_matrix(root["distortion_coefficients"]);
   if (d.size() < 4 || (d.size() > 8 && std::any_of(d.begin() + 8, d.end(), [](double value) { return value != 0; }))) {
     root["distortion_coefficients"].fail("expected 4, 5 or 8 numbers");
   }
-  const auto optional = [&](const std::string& key, double otherwise) { return root.has(key) ? root[key].number(0, 1e4) : otherwise; };
+  const auto optional = [&](const std::string& key, double otherwise) {
+    return root.has(key) ? root[key].number(0, 1e4) : otherwise;
+  };
   Calibration calibration{
       .camera = {.size = {root["image_width"].integer(16, 100'000), root["image_height"].integer(16, 100'000)},
                  .focal = {k[0], k[4]},

@@ -25,7 +25,11 @@ std::optional<cv::Point2d> project(cv::Vec3d point) {
 }  // namespace
 
 Camera Camera::ideal(cv::Size size, double focal_px, double focal_error, std::string source) {
-  return {.size = size, .focal = {focal_px, focal_px}, .centre = middle(size), .focal_error = focal_error, .source = std::move(source)};
+  return {.size = size,
+          .focal = {focal_px, focal_px},
+          .centre = middle(size),
+          .focal_error = focal_error,
+          .source = std::move(source)};
 }
 
 cv::Point2d Camera::pixel_from_ray(cv::Point2d ray) const {
@@ -88,7 +92,8 @@ cv::Matx33d frame_rotation(double x, double y, double z) {
 }
 
 Pose facing_plane(double distance, double tilt_up_deg, double tilt_right_deg) {
-  return {.rotation = frame_rotation(radians(tilt_up_deg), radians(tilt_right_deg), 0), .translation = {0, 0, distance}};
+  return {.rotation = frame_rotation(radians(tilt_up_deg), radians(tilt_right_deg), 0),
+          .translation = {0, 0, distance}};
 }
 
 std::optional<cv::Point2d> pixel_from_world(const Camera& camera, const Pose& pose, cv::Vec3d point) {

@@ -17,11 +17,12 @@ namespace {
 void append_rows(const Setting& file, std::vector<KnownCamera>& table) {
   for (const Setting& row : file.entries()) {
     row.allow_only({"exif-model", "sensor-width", "pixels", "focal-length", "focal-px", "hover-minutes", "storage-gb"});
-    KnownCamera camera{.name = lower_case(row.key()),
-                       .exif_model = row["exif-model"].text(),
-                       .sensor_width_mm = row["sensor-width"].as(parse_length_mm),
-                       .pixels = row["pixels"].as([](const std::string& text) { return parse_grid(text, 16, 100'000); }),
-                       .focal_mm = row["focal-length"].as(parse_length_mm)};
+    KnownCamera camera{
+        .name = lower_case(row.key()),
+        .exif_model = row["exif-model"].text(),
+        .sensor_width_mm = row["sensor-width"].as(parse_length_mm),
+        .pixels = row["pixels"].as([](const std::string& text) { return parse_grid(text, 16, 100'000); }),
+        .focal_mm = row["focal-length"].as(parse_length_mm)};
     if (row.has("focal-px")) camera.measured_focal_px = row["focal-px"].number(10, 1e6);
     if (row.has("hover-minutes")) camera.hover_minutes = row["hover-minutes"].number(1, 1e4);
     if (row.has("storage-gb")) camera.storage_gb = row["storage-gb"].number(0, 1e6);

@@ -20,7 +20,9 @@ struct KnownCamera {
   std::optional<double> hover_minutes;      ///< Given for drones.
   double storage_gb = 0;
 
-  [[nodiscard]] double focal_px() const { return measured_focal_px.value_or(focal_mm / sensor_width_mm * pixels.width); }
+  [[nodiscard]] double focal_px() const {
+    return measured_focal_px.value_or(focal_mm / sensor_width_mm * pixels.width);
+  }
 };
 
 /// The built-in table, after the rows of `user_table` where that is not empty. A user's row replaces one of its name.

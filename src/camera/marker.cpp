@@ -40,7 +40,8 @@ cv::Vec3d fit_side(const cv::Mat3b& photo, cv::Point2f from, cv::Point2f to) {
 Polyline refine(const cv::Mat3b& photo, const Polyline& corners) {
   Polyline refined;
   for (size_t i = 0; i < 4; ++i) {
-    const cv::Vec3d crossing = fit_side(photo, corners[(i + 3) % 4], corners[i]).cross(fit_side(photo, corners[i], corners[(i + 1) % 4]));
+    const cv::Vec3d crossing =
+        fit_side(photo, corners[(i + 3) % 4], corners[i]).cross(fit_side(photo, corners[i], corners[(i + 1) % 4]));
     refined.emplace_back(crossing[0] / crossing[2], crossing[1] / crossing[2]);
   }
   return refined;

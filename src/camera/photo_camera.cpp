@@ -12,7 +12,8 @@ double aspect(cv::Size size) { return 1. * std::max(size.width, size.height) / s
 bool close(double a, double b, double tolerance = 0.012) { return std::abs(a / b - 1) < tolerance; }
 
 bool is_camera_shape(cv::Size size) {
-  return std::ranges::any_of(std::array{4. / 3, 3. / 2, 16. / 9}, [&](double shape) { return close(aspect(size), shape); });
+  return std::ranges::any_of(std::array{4. / 3, 3. / 2, 16. / 9},
+                             [&](double shape) { return close(aspect(size), shape); });
 }
 
 /// A camera's other picture shapes are the largest that fit in the middle of its full one. A photo that an editor
@@ -33,11 +34,13 @@ std::string misfit(const Calibration& calibration, const Metadata& metadata, cv:
     return std::format("it is for a {}, and this photo is from a {}", calibration.model, metadata.model);
   }
   if (calibration.focal_mm > 0 && metadata.focal_mm && !close(calibration.focal_mm, *metadata.focal_mm, 0.02)) {
-    return std::format("it is for a focal length of {:g} mm, and this photo's is {:g} mm", calibration.focal_mm, *metadata.focal_mm);
+    return std::format("it is for a focal length of {:g} mm, and this photo's is {:g} mm", calibration.focal_mm,
+                       *metadata.focal_mm);
   }
   const bool same_length = std::max(shot.width, shot.height) == std::max(size.width, size.height);
   if (shot == size || ((both_named || same_length) && is_camera_shape(shot))) return {};
-  return std::format("it is for {} x {} pixels, and this photo was taken at {} x {}", size.width, size.height, shot.width, shot.height);
+  return std::format("it is for {} x {} pixels, and this photo was taken at {} x {}", size.width, size.height,
+                     shot.width, shot.height);
 }
 
 std::optional<Camera> from_dewarp(const Metadata& metadata, cv::Size shot) {
@@ -65,11 +68,14 @@ std::optional<Camera> from_exif(const Metadata& metadata, cv::Size shot) {
     from_35mm = *metadata.focal_35mm / 43.27 * std::max(shot.width, shot.height) * std::hypot(1, 1 / shape);
   }
   // Figures in pixels go stale where an editor resizes a photo and corrects its recorded size.
-  const auto believable = [&](double px) { return !metadata.recorded_size.empty() && (!from_35mm || close(px, *from_35mm, 0.2)); };
+  const auto believable = [&](double px) {
+    return !metadata.recorded_size.empty() && (!from_35mm || close(px, *from_35mm, 0.2));
+  };
   if (metadata.maker_focal_px && believable(*metadata.maker_focal_px)) {
     return Camera::ideal(shot, *metadata.maker_focal_px, 0.03, "maker's focal length");
   }
-  if (const double px = metadata.focal_mm.value_or(0) * metadata.sensor_px_per_mm.value_or(0); px > 0 && believable(px)) {
+  if (const double px = metadata.focal_mm.value_or(0) * metadata.sensor_px_per_mm.value_or(0);
+      px > 0 && believable(px)) {
     return Camera::ideal(shot, px, 0.05, "EXIF sensor resolution");
   }
   return from_35mm ? std::optional(Camera::ideal(shot, *from_35mm, 0.13, "35 mm equivalent")) : std::nullopt;
@@ -118,7 +124,8 @@ PhotoCamera find_camera(const Metadata& metadata, cv::Size upright_size, const s
   const cv::Size shot = metadata.recorded_size.empty() ? stored : metadata.recorded_size;
   const bool trimmed = stored.width == shot.width || stored.height == shot.height;
   if (!close(aspect(stored), aspect(shot)) && !trimmed) {
-    return {.notes = {std::format("it was cropped from {} x {} pixels, so its focal length is unknown", shot.width, shot.height)}};
+    return {.notes = {std::format("it was cropped from {} x {} pixels, so its focal length is unknown", shot.width,
+                                  shot.height)}};
   }
   PhotoCamera found = find_shot_camera(metadata, shot, calibration, table);
   if (!found.camera) return found;

@@ -16,7 +16,8 @@ std::optional<cv::Matx22d> stretch(const Camera& camera, const cv::Matx33d& surf
   constexpr double kMaxForeshortening = 6;  // About 80 degrees off square.
   const cv::Point2d ray = camera.ray_from_pixel(pixel);
   // Lens models fold back on themselves beyond the area that they were fitted on.
-  if (const double miss = cv::norm(camera.pixel_from_ray(ray) - pixel); std::isnan(miss) || miss > 0.01) return std::nullopt;
+  if (const double miss = cv::norm(camera.pixel_from_ray(ray) - pixel); std::isnan(miss) || miss > 0.01)
+    return std::nullopt;
   const auto here = apply(surface_from_ray, ray);
   const auto right = apply(surface_from_ray, camera.ray_from_pixel(pixel + cv::Point2d(1, 0)));
   const auto below = apply(surface_from_ray, camera.ray_from_pixel(pixel + cv::Point2d(0, 1)));
@@ -28,7 +29,9 @@ std::optional<cv::Matx22d> stretch(const Camera& camera, const cv::Matx33d& surf
 
 }  // namespace
 
-std::optional<cv::Matx22d> Scale::stretch_at(cv::Point2d pixel) const { return stretch(camera, surface_from_ray, pixel); }
+std::optional<cv::Matx22d> Scale::stretch_at(cv::Point2d pixel) const {
+  return stretch(camera, surface_from_ray, pixel);
+}
 
 std::optional<double> Scale::mm_per_px(cv::Point2d pixel) const {
   const auto local = stretch_at(pixel);

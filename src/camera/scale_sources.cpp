@@ -22,13 +22,16 @@ cv::Matx33d surface_from_marker(const Polyline& corners, double side_mm, const C
   if (calibrated) {  // A pose has six unknowns to a homography's eight, and holds far better away from the marker.
     cv::Vec3d rotation;
     Pose pose;
-    cv::solvePnP(square, rays, cv::Matx33d::eye(), cv::noArray(), rotation, pose.translation, false, cv::SOLVEPNP_SQPNP);
+    cv::solvePnP(square, rays, cv::Matx33d::eye(), cv::noArray(), rotation, pose.translation, false,
+                 cv::SOLVEPNP_SQPNP);
     cv::solvePnPRefineLM(square, rays, cv::Matx33d::eye(), cv::noArray(), rotation, pose.translation,
                          {cv::TermCriteria::COUNT | cv::TermCriteria::EPS, 50, 1e-14});
     cv::Rodrigues(rotation, pose.rotation);
     return pose.ray_from_plane().inv();
   }
-  const cv::Matx33d homography = cv::getPerspectiveTransform(Polyline(rays.begin(), rays.end()), Polyline{cv::Point2d(-h, -h), cv::Point2d(h, -h), cv::Point2d(h, h), cv::Point2d(-h, h)});
+  const cv::Matx33d homography = cv::getPerspectiveTransform(
+      Polyline(rays.begin(), rays.end()),
+      Polyline{cv::Point2d(-h, -h), cv::Point2d(h, -h), cv::Point2d(h, h), cv::Point2d(-h, h)});
   return apply(homography, rays[0]) ? homography : -homography;
 }
 
@@ -36,7 +39,8 @@ Scale from_marker(const ScaleEvidence& evidence, UncertainLength side) {
   constexpr float kCornerErrorPx = 0.25F;
   const Polyline& corners = evidence.markers[0];
   const bool calibrated = evidence.camera.camera.has_value();
-  Scale scale{.source = "marker", .camera = camera_or_stand_in(evidence), .error = side.error, .knows_range = calibrated};
+  Scale scale{
+      .source = "marker", .camera = camera_or_stand_in(evidence), .error = side.error, .knows_range = calibrated};
   scale.surface_from_ray = surface_from_marker(corners, side.mm, scale.camera, calibrated);
   for (size_t i = 0; i < 8; ++i) {
     Polyline moved = corners;
@@ -47,23 +51,31 @@ Scale from_marker(const ScaleEvidence& evidence, UncertainLength side) {
     const double longer = 1 + scale.camera.focal_error;
     Camera other = scale.camera;
     other.focal *= longer;
-    scale.alternatives.push_back(surface_from_marker(corners, side.mm, other, true) * cv::Matx33d::diag({1 / longer, 1 / longer, 1}));
+    scale.alternatives.push_back(surface_from_marker(corners, side.mm, other, true) *
+                                 cv::Matx33d::diag({1 / longer, 1 / longer, 1}));
   }
   return scale;
 }
 
 /// The surface at the user's tilt, `distance_mm` along the camera's axis.
-Scale from_range(std::string source, const ScaleSettings& settings, const ScaleEvidence& evidence, double distance_mm, double error) {
+Scale from_range(std::string source, const ScaleSettings& settings, const ScaleEvidence& evidence, double distance_mm,
+                 double error) {
   constexpr double kTiltErrorDeg = 3;
   const cv::Point2d tilt = settings.tilt_deg.value_or(cv::Point2d());
-  const auto mapping = [&](double up, double right) { return facing_plane(distance_mm, tilt.y + up, tilt.x + right).ray_from_plane().inv(); };
-  Scale scale{.source = std::move(source), .camera = camera_or_stand_in(evidence), .surface_from_ray = mapping(0, 0), .error = error};
+  const auto mapping = [&](double up, double right) {
+    return facing_plane(distance_mm, tilt.y + up, tilt.x + right).ray_from_plane().inv();
+  };
+  Scale scale{.source = std::move(source),
+              .camera = camera_or_stand_in(evidence),
+              .surface_from_ray = mapping(0, 0),
+              .error = error};
   scale.knows_range = evidence.camera.camera.has_value();
   if (scale.knows_range) scale.alternatives = {mapping(kTiltErrorDeg, 0), mapping(0, kTiltErrorDeg)};
   return scale;
 }
 
-std::optional<Scale> from_known_length(const ScaleSettings& settings, const ScaleEvidence& evidence, const KnownLength& known) {
+std::optional<Scale> from_known_length(const ScaleSettings& settings, const ScaleEvidence& evidence,
+                                       const KnownLength& known) {
   constexpr double kClickErrorPx = 3;
   const Scale unit = from_range("", settings, evidence, 1, 0);
   const auto from = apply(unit.surface_from_ray, unit.camera.ray_from_pixel(known.from));
@@ -88,10 +100,12 @@ std::vector<Scale> available_scales(const ScaleSettings& settings, const ScaleEv
   }
   if (camera && evidence.metadata.laser_range_m) {
     const double range = *evidence.metadata.laser_range_m * 1000;
-    scales.push_back(from_range("laser", settings, evidence, range, std::hypot(kLaserErrorMm / range + 0.0015, camera->focal_error)));
+    scales.push_back(from_range("laser", settings, evidence, range,
+                                std::hypot(kLaserErrorMm / range + 0.0015, camera->focal_error)));
   }
   if (camera && settings.distance) {
-    scales.push_back(from_range("distance", settings, evidence, settings.distance->mm, std::hypot(settings.distance->error, camera->focal_error)));
+    scales.push_back(from_range("distance", settings, evidence, settings.distance->mm,
+                                std::hypot(settings.distance->error, camera->focal_error)));
   }
   return scales;
 }
@@ -101,7 +115,8 @@ void allow_for_oblique_view(const Attitude& attitude, Scale& scale, std::vector<
   const double off_square = std::abs(std::remainder(attitude.pitch_deg, 90));
   if (off_square < 10) return;
   scale.error = std::hypot(scale.error, 1 / std::cos(radians(off_square)) - 1);
-  notes.push_back(std::format("the gimbal was pitched {:.0f} degrees, but the view is taken as square on; give --tilt", attitude.pitch_deg));
+  notes.push_back(std::format("the gimbal was pitched {:.0f} degrees, but the view is taken as square on; give --tilt",
+                              attitude.pitch_deg));
 }
 
 }  // namespace
@@ -120,7 +135,8 @@ PhotoScale find_scale(const ScaleSettings& settings, const ScaleEvidence& eviden
     const auto first = chosen.mm_per_px(where);
     const auto second = other.mm_per_px(where);
     if (!first || !second || std::abs(*second / *first - 1) <= chosen.error_at(where) + other.error_at(where)) continue;
-    result.notes.push_back(std::format("scales disagree: {} gives {:.3g} mm a pixel, and {} gives {:.3g}", chosen.source, *first, other.source, *second));
+    result.notes.push_back(std::format("scales disagree: {} gives {:.3g} mm a pixel, and {} gives {:.3g}",
+                                       chosen.source, *first, other.source, *second));
   }
   if (chosen.source != "marker" && !settings.tilt_deg && evidence.metadata.attitude) {
     allow_for_oblique_view(*evidence.metadata.attitude, chosen, result.notes);

@@ -19,7 +19,9 @@ inline double rounded(double value, int decimals) {
 }
 
 /// Null where the value is unknown.
-inline Json rounded(std::optional<double> value, int decimals) { return value ? Json(rounded(*value, decimals)) : Json(); }
+inline Json rounded(std::optional<double> value, int decimals) {
+  return value ? Json(rounded(*value, decimals)) : Json();
+}
 
 inline Json polyline_json(const Polyline& line) {
   Json points = Json::array();

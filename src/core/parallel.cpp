@@ -12,9 +12,8 @@ namespace hairline {
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
   std::atomic<size_t> next = 0;  // Items start in order, so files are read in order.
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(size_t{0}, count, [&](size_t) { work(next++); }, tbb::simple_partitioner());
-  });
+  tbb::this_task_arena::isolate(
+      [&] { tbb::parallel_for(size_t{0}, count, [&](size_t) { work(next++); }, tbb::simple_partitioner()); });
 }
 
 void parallel_for(size_t count, std::string_view activity, const Progress& progress,

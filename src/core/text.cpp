@@ -69,7 +69,8 @@ std::string count_of(size_t count, std::string_view noun) {
 std::string escape_markup(std::string_view text) {
   std::string escaped;
   for (const char c : text) {
-    escaped += std::string_view("&<>\"'").find(c) == std::string_view::npos ? std::string(1, c) : std::format("&#{};", +c);
+    escaped +=
+        std::string_view("&<>\"'").find(c) == std::string_view::npos ? std::string(1, c) : std::format("&#{};", +c);
   }
   return escaped;
 }

@@ -6,7 +6,6 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "detect/tiles.h"
-#include "imaging/trace.h"
 
 namespace hairline {
 namespace {
@@ -30,31 +29,11 @@ void spread_cells(const cv::Mat& cells, int cell, cv::Mat1b map) {
       int excited = 0;
       for (int i = 0; i < depth; ++i) excited += logits[i] > kNegligible ? 1 : 0;
       for (int i = 0; excited > 0 && i < depth; ++i) {
-        map(row * cell + i / cell, column * cell + i % cell) = cv::saturate_cast<uchar>(255 / (1 + std::exp(-logits[i])));
+        map(row * cell + i / cell, column * cell + i % cell) =
+            cv::saturate_cast<uchar>(255 / (1 + std::exp(-logits[i])));
       }
     }
   }
-}
-
-/// The highest probability on or beside the centreline, which may miss the ridge by a pixel.
-float probability_near(const cv::Mat1b& map, cv::Point point) {
-  uchar highest = 0;
-  for (int y = std::max(point.y - 1, 0); y <= std::min(point.y + 1, map.rows - 1); ++y) {
-    for (int x = std::max(point.x - 1, 0); x <= std::min(point.x + 1, map.cols - 1); ++x) {
-      highest = std::max(highest, map(y, x));
-    }
-  }
-  return static_cast<float>(highest) / 255;
-}
-
-float mean_probability(const cv::Mat1b& map, const Crack& crack) {
-  float sum = 0;
-  float count = 0;
-  for (const Branch& branch : crack.branches) {
-    for (const cv::Point2f point : branch.points) sum += probability_near(map, point);
-    count += static_cast<float>(branch.points.size());
-  }
-  return sum / count;
 }
 
 }  // namespace
@@ -70,25 +49,11 @@ cv::Mat1b predict_map(const Model& model, const cv::Mat3b& photo, int tile_px) {
       if (cells.size() * cell != tile.seen.size() || cells.channels() != cell * cell) {
         throw Error("the output of {} does not match its metadata", model.name);
       }
-      spread_cells(cells(cv::Rect((tile.kept.tl() - tile.seen.tl()) / cell, tile.kept.size() / cell)), cell, map(tile.kept));
+      spread_cells(cells(cv::Rect((tile.kept.tl() - tile.seen.tl()) / cell, tile.kept.size() / cell)), cell,
+                   map(tile.kept));
     });
   });
   return map(cv::Rect({}, photo.size()));
-}
-
-std::vector<Crack> decode_map(const cv::Mat1b& map, const Thresholds& thresholds) {
-  std::vector<std::pair<double, Crack>> kept;
-  for (Crack& crack : trace(map, cvRound(255 * thresholds.pixel), thresholds.max_gap_px)) {
-    crack.confidence = mean_probability(map, crack);
-    const double size = length(crack);
-    const double evidence = size * (crack.confidence - thresholds.pixel) / (1 - thresholds.pixel);
-    if (evidence >= thresholds.evidence_px) kept.emplace_back(size, std::move(crack));
-  }
-  std::ranges::stable_sort(kept, std::greater(), [](const auto& entry) { return entry.first; });
-  std::vector<Crack> cracks;
-  cracks.reserve(kept.size());
-  for (auto& entry : kept) cracks.push_back(std::move(entry.second));
-  return cracks;
 }
 
 }  // namespace hairline

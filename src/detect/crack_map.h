@@ -2,7 +2,6 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include "core/crack.h"
 #include "runtime/model.h"
 
 namespace hairline {
@@ -12,8 +11,5 @@ inline constexpr int kDefaultTilePx = 3072;
 
 /// Each pixel's probability of being crack, from 0 to 255, at the photo's own resolution.
 cv::Mat1b predict_map(const Model& model, const cv::Mat3b& photo, int tile_px = kDefaultTilePx);
-
-/// The cracks in a map, longest first. A crack's confidence is the mean probability along it.
-std::vector<Crack> decode_map(const cv::Mat1b& map, const Thresholds& thresholds);
 
 }  // namespace hairline

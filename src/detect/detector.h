@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/crack.h"
 #include "detect/crack_map.h"
 
 namespace hairline {

@@ -29,7 +29,8 @@ Network fold_batch_norms(const Network& network) {
   std::vector<const BatchNorm*> norm_after(nodes.size());
   for (const Node& node : nodes) {
     const auto* norm = std::get_if<BatchNorm>(&node.operation);
-    if (norm != nullptr && readers[node.inputs[0]] == 1 && std::holds_alternative<Conv>(nodes[node.inputs[0]].operation)) {
+    if (norm != nullptr && readers[node.inputs[0]] == 1 &&
+        std::holds_alternative<Conv>(nodes[node.inputs[0]].operation)) {
       norm_after[node.inputs[0]] = norm;
     }
   }
@@ -40,7 +41,8 @@ Network fold_batch_norms(const Network& network) {
     Node node = nodes[i];
     const bool merged_away = norm_after[node.inputs[0]] != nullptr;
     for (Value& input : node.inputs) input = moved_to[input];
-    if (norm_after[i] != nullptr) node.operation = merge(std::get<Conv>(node.operation), *norm_after[i], folded.weights);
+    if (norm_after[i] != nullptr)
+      node.operation = merge(std::get<Conv>(node.operation), *norm_after[i], folded.weights);
     moved_to[i] = merged_away ? node.inputs[0] : folded.graph.add(node.operation, node.inputs);
   }
   for (const Value output : network.graph.outputs()) folded.graph.mark_output(moved_to[output]);

@@ -13,21 +13,26 @@ Value Graph::add(Operation operation, std::vector<Value> inputs) {
     return result;
   };
   const int result = std::visit(
-      Match{[&](const Conv& op) { return require(first % op.groups == 0 && op.channels % op.groups == 0, op.channels); },
-            [&](const Add&) { return require(first == channels(inputs.at(1)), first); },
-            [&](const Multiply&) {
-              const int second = channels(inputs.at(1));
-              return require(first == second || std::min(first, second) == 1, std::max(first, second));
-            },
-            [&](const Concat&) {
-              int sum = 0;
-              for (const Value input : inputs) sum += channels(input);
-              return sum;
-            },
-            [&](const Slice& op) { return require(0 <= op.begin && op.begin < op.end && op.end <= first, op.end - op.begin); },
-            [&](const DepthToSpace& op) { return require(first % (op.block * op.block) == 0, first / (op.block * op.block)); },
-            [](const Reshape& op) { return op.channels; }, [](const Linear& op) { return op.channels; },
-            [&](const auto&) { return first; }},
+      Match{
+          [&](const Conv& op) { return require(first % op.groups == 0 && op.channels % op.groups == 0, op.channels); },
+          [&](const Add&) { return require(first == channels(inputs.at(1)), first); },
+          [&](const Multiply&) {
+            const int second = channels(inputs.at(1));
+            return require(first == second || std::min(first, second) == 1, std::max(first, second));
+          },
+          [&](const Concat&) {
+            int sum = 0;
+            for (const Value input : inputs) sum += channels(input);
+            return sum;
+          },
+          [&](const Slice& op) {
+            return require(0 <= op.begin && op.begin < op.end && op.end <= first, op.end - op.begin);
+          },
+          [&](const DepthToSpace& op) {
+            return require(first % (op.block * op.block) == 0, first / (op.block * op.block));
+          },
+          [](const Reshape& op) { return op.channels; }, [](const Linear& op) { return op.channels; },
+          [&](const auto&) { return first; }},
       operation);
   nodes_.push_back({std::move(operation), std::move(inputs), result});
   return static_cast<Value>(nodes_.size() - 1);

@@ -24,9 +24,7 @@ struct Conv {
   bool bias = false;
 
   /// Zeros on each side, such that the output is the input divided by the stride.
-  [[nodiscard]] cv::Size padding() const {
-    return {(kernel.width - stride + 1) / 2, (kernel.height - stride + 1) / 2};
-  }
+  [[nodiscard]] cv::Size padding() const { return {(kernel.width - stride + 1) / 2, (kernel.height - stride + 1) / 2}; }
 };
 struct BatchNorm {
   std::string name;

@@ -144,7 +144,8 @@ class Writer {
   std::string emit(const Multiply& /*op*/, const Names& in) { return onnx_.node("Mul", in); }
   std::string emit(const Concat& /*op*/, const Names& in) { return onnx_.node("Concat", in, {{"axis", int64_t{1}}}); }
   std::string emit(const Slice& op, const Names& in) {
-    return onnx_.node("Slice", {in[0], onnx_.list(Integers{op.begin}), onnx_.list(Integers{op.end}), onnx_.list(Integers{1})});
+    return onnx_.node("Slice",
+                      {in[0], onnx_.list(Integers{op.begin}), onnx_.list(Integers{op.end}), onnx_.list(Integers{1})});
   }
   std::string emit(const Softmax& /*op*/, const Names& in) { return onnx_.node("Softmax", in, {{"axis", int64_t{1}}}); }
   std::string emit(const MaxPool& op, const Names& in) { return pool("MaxPool", op, in); }
@@ -152,8 +153,9 @@ class Writer {
   std::string emit(const GlobalPool& /*op*/, const Names& in) { return onnx_.node("GlobalAveragePool", in); }
   std::string emit(const Resize& op, const Names& in) {
     const auto factor = static_cast<float>(op.factor);
-    return onnx_.node("Resize", {in[0], "", onnx_.list<float>({1, 1, factor, factor})},
-                      {{"mode", "nearest"}, {"coordinate_transformation_mode", "asymmetric"}, {"nearest_mode", "floor"}});
+    return onnx_.node(
+        "Resize", {in[0], "", onnx_.list<float>({1, 1, factor, factor})},
+        {{"mode", "nearest"}, {"coordinate_transformation_mode", "asymmetric"}, {"nearest_mode", "floor"}});
   }
   std::string emit(const DepthToSpace& op, const Names& in) {
     return onnx_.node("DepthToSpace", in, {{"blocksize", int64_t{op.block}}, {"mode", "CRD"}});

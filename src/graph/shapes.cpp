@@ -11,7 +11,8 @@ std::vector<cv::Size> value_sizes(const Graph& graph, cv::Size size) {
   for (const Node& node : graph.nodes()) {
     const cv::Size in = node.inputs.empty() ? size : sizes[node.inputs[0]];
     const auto require = [&](bool holds, cv::Size result) {
-      if (!holds) throw Error("node {} of the network does not fit an input of {} x {}", sizes.size(), size.width, size.height);
+      if (!holds)
+        throw Error("node {} of the network does not fit an input of {} x {}", sizes.size(), size.width, size.height);
       return result;
     };
     const auto slide = [&](cv::Size kernel, int stride, cv::Size padding) {
@@ -26,7 +27,9 @@ std::vector<cv::Size> value_sizes(const Graph& graph, cv::Size size) {
               [&](const MaxPool& op) { return pool(op); }, [&](const AveragePool& op) { return pool(op); },
               [](const GlobalPool&) { return cv::Size(1, 1); }, [&](const Resize& op) { return in * op.factor; },
               [&](const DepthToSpace& op) { return in * op.block; },
-              [&](const Reshape& op) { return require(elements() == op.channels * op.height * op.width, {op.width, op.height}); },
+              [&](const Reshape& op) {
+                return require(elements() == op.channels * op.height * op.width, {op.width, op.height});
+              },
               [&](const Linear& op) { return require(elements() == op.features, {1, 1}); },
               [&](const Multiply&) {
                 const cv::Size other = sizes[node.inputs[1]];

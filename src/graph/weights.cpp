@@ -33,13 +33,16 @@ Weights initial_weights(const Graph& graph, Random random) {
   for (const Node& node : graph.nodes()) {
     std::visit(Match{[&](const Conv& op) {
                        const int depth = graph.channels(node.inputs[0]) / op.groups;
-                       weights[op.name + ".weight"] = random_filters({op.channels, depth, op.kernel.height, op.kernel.width},
-                                                                     node.inputs[0] == Graph::kInput, random);
+                       weights[op.name + ".weight"] =
+                           random_filters({op.channels, depth, op.kernel.height, op.kernel.width},
+                                          node.inputs[0] == Graph::kInput, random);
                        if (op.bias) weights[op.name + ".bias"] = filled(op.channels, 0);
                      },
                      [&](const BatchNorm& op) {
-                       for (const char* one : {".weight", ".running_var"}) weights[op.name + one] = filled(node.channels, 1);
-                       for (const char* zero : {".bias", ".running_mean"}) weights[op.name + zero] = filled(node.channels, 0);
+                       for (const char* one : {".weight", ".running_var"})
+                         weights[op.name + one] = filled(node.channels, 1);
+                       for (const char* zero : {".bias", ".running_mean"})
+                         weights[op.name + zero] = filled(node.channels, 0);
                      },
                      [&](const Linear& op) {
                        weights[op.name + ".weight"] = random_filters({op.channels, op.features}, false, random);
@@ -53,7 +56,8 @@ Weights initial_weights(const Graph& graph, Random random) {
 
 int64_t count_parameters(const Graph& graph) {
   int64_t count = 0;
-  for (const auto& [name, array] : initial_weights(graph, {0})) count += is_learned(name) ? std::ssize(array.values) : 0;
+  for (const auto& [name, array] : initial_weights(graph, {0}))
+    count += is_learned(name) ? std::ssize(array.values) : 0;
   return count;
 }
 

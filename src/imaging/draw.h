@@ -7,6 +7,9 @@
 
 namespace hairline {
 
+/// Raises the pixels that a crack covers to at least `value`.
+void draw_crack(cv::Mat1b& image, const Crack& crack, uchar value);
+
 /// 255 on the cracks, each as thick as its radii say, and 0 elsewhere.
 cv::Mat1b draw_mask(const std::vector<Crack>& cracks, cv::Size size);
 

@@ -10,7 +10,7 @@ namespace {
 
 /// A pixel's neighbours, less each diagonal one that a straight neighbour also leads to, which would turn every bend
 /// into a triangle of junctions.
-unsigned links(const Skeleton& skeleton, cv::Point pixel) {
+unsigned links(const PixelSet& skeleton, cv::Point pixel) {
   const unsigned bits = neighbourhood(skeleton, pixel);
   const unsigned straight = bits & 0x55U;
   return bits & ~((straight << 1U) | (straight >> 1U) | ((straight & 1U) << 7U));
@@ -18,7 +18,7 @@ unsigned links(const Skeleton& skeleton, cv::Point pixel) {
 
 }  // namespace
 
-LineGraph::LineGraph(Skeleton skeleton) {
+LineGraph::LineGraph(PixelSet skeleton) {
   constexpr uchar kWalked = 3;  // Keeps bit 0, so the pixel stays on the skeleton.
   std::map<std::pair<int, int>, int> nodes;
   const auto node_at = [&](cv::Point pixel) {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/crack.h"
-#include "imaging/thinning.h"
+#include "imaging/pixel_set.h"
 
 namespace hairline {
 
@@ -16,7 +16,7 @@ class LineGraph {
     Polyline points;  ///< Empty once the line is removed.
   };
 
-  explicit LineGraph(Skeleton skeleton);
+  explicit LineGraph(PixelSet skeleton);
 
   [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
   [[nodiscard]] int node_count() const { return static_cast<int>(lines_at_.size()); }

@@ -35,7 +35,8 @@ std::string draw(const Chart& chart) {
     return std::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", left, top, anchor, text);
   };
 
-  std::string svg = label(kWidth / 2., 22, "middle", chart.title) + label(kWidth / 2., kHeight - 10, "middle", chart.x_label);
+  std::string svg =
+      label(kWidth / 2., 22, "middle", chart.title) + label(kWidth / 2., kHeight - 10, "middle", chart.x_label);
   for (int i = 0; i <= across.steps; ++i) {
     svg += label(x(i * across.step), y(0) + 18, "middle", std::format("{:g}", i * across.step));
   }
@@ -44,7 +45,8 @@ std::string draw(const Chart& chart) {
     svg += std::format(R"(<path d="M{} {:.1f}H{}" stroke="#ddd"/>)", x(0), y(i * up.step), kWidth - 30);
   }
   svg += R"(<polyline fill="none" stroke="#1461b0" stroke-width="2" stroke-linecap="round" points=")";
-  for (const cv::Point2d point : chart.points) svg += std::format("{0:.1f},{1:.1f} {0:.1f},{1:.1f} ", x(point.x), y(point.y));
+  for (const cv::Point2d point : chart.points)
+    svg += std::format("{0:.1f},{1:.1f} {0:.1f},{1:.1f} ", x(point.x), y(point.y));
   return svg + R"("/>)";
 }
 

@@ -5,6 +5,9 @@
 
 namespace hairline {
 
+/// The mean of each square of `factor` pixels, a power of two. Rows and columns left over are dropped.
+cv::Mat3b shrink(cv::Mat3b image, int factor);
+
 /// The grey value between pixels, by bilinear interpolation. The border repeats beyond the frame.
 inline float grey_at(const cv::Mat3b& photo, cv::Point2f point) {
   const float x = std::clamp(point.x, 0.F, static_cast<float>(photo.cols - 1));

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <utility>
-#include <opencv2/core.hpp>
 
 namespace hairline {
 namespace {
@@ -30,43 +29,14 @@ bool removable(Thinning rule, unsigned bits, bool second) {
   return crossings == 1 && pairs >= 2 && pairs <= 3 && !sheltered;
 }
 
-Skeleton threshold(const cv::Mat1b& image, int level) {
-  constexpr int kRun = 64;  // Masks are nearly empty, and a run's maximum takes a few vector instructions.
-  Skeleton skeleton;
-  skeleton.image = cv::Mat1b(image.rows + 2, image.cols + 2, uchar{0})(cv::Rect({1, 1}, image.size()));
-  for (int y = 0; y < image.rows; ++y) {
-    const uchar* row = image[y];
-    for (int start = 0; start < image.cols; start += kRun) {
-      const int end = std::min(start + kRun, image.cols);
-      uchar highest = 0;
-      for (int x = start; x < end; ++x) highest = std::max(highest, row[x]);
-      for (int x = start; highest >= level && x < end; ++x) {
-        if (row[x] < level) continue;
-        skeleton.image(y, x) = 1;
-        skeleton.pixels.emplace_back(x, y);
-      }
-    }
-  }
-  return skeleton;
-}
-
 }  // namespace
 
-unsigned neighbourhood(const Skeleton& skeleton, cv::Point pixel) {
-  const uchar* centre = &skeleton.image(pixel);
-  const auto step = static_cast<std::ptrdiff_t>(skeleton.image.step);
-  unsigned bits = 0;
-  for (unsigned i = 0; i < 8; ++i) bits |= (centre[kNeighbours[i].y * step + kNeighbours[i].x] & 1U) << i;
-  return bits;
-}
-
-Skeleton thin(const cv::Mat1b& image, int level, Thinning rule) {
+PixelSet thin(PixelSet skeleton, Thinning rule) {
   std::array<std::array<bool, 256>, 2> table{};
   for (unsigned i = 0; i < 512; ++i) table[i / 256][i % 256] = removable(rule, i % 256, i >= 256);
 
   // Only a pixel on the outline can go, and only within a round of a neighbour going. Bits 1 and 2 of a pixel say
   // that it is queued for the first and the second half of a round.
-  Skeleton skeleton = threshold(image, level);
   std::array<std::vector<cv::Point>, 2> queues;
   const auto enqueue = [&](cv::Point pixel) {
     uchar& state = skeleton.image(pixel);

@@ -5,16 +5,17 @@
 #include <tuple>
 
 #include "imaging/line_graph.h"
+#include "imaging/thinning.h"
 
 namespace hairline {
 namespace {
 
 class Region {
  public:
-  Region(const cv::Mat1b& image, int level) : image_(image), level_(level) {}
+  explicit Region(const PixelSet& set) : image_(set.image) {}
 
   [[nodiscard]] bool in_frame(cv::Point2f point) const { return cv::Rect({}, image_.size()).contains(point); }
-  [[nodiscard]] bool contains(cv::Point2f point) const { return in_frame(point) && image_(cv::Point(point)) >= level_; }
+  [[nodiscard]] bool contains(cv::Point2f point) const { return in_frame(point) && image_(cv::Point(point)) != 0; }
 
   /// How far the region reaches from `point` in a direction.
   [[nodiscard]] float reach(cv::Point2f point, cv::Point2f direction) const {
@@ -36,12 +37,11 @@ class Region {
       return in_frame(point + ray * distance) && !contains(point + ray * distance);
     };
     while (distance < kMaxRadius && std::ranges::none_of(rays, leaves)) distance += 1;
-    return distance - 0.5F;
+    return distance - 0.25F;  // The first ray to leave is early by a quarter of a pixel, on average.
   }
 
  private:
   const cv::Mat1b& image_;
-  int level_;
 };
 
 /// The one line at a node that thinning most likely made from a bump in the outline or a pinhole, or -1.
@@ -111,7 +111,8 @@ void bridge_gaps(LineGraph& graph, float max_gap) {
       const End& b = ends[j];
       const cv::Point2f across = b.point - a.point;
       const double gap = cv::norm(across);
-      const double supported = std::min(2 * std::min(a.line_length, b.line_length), (a.line_length + b.line_length) / 2);
+      const double supported =
+          std::min(2 * std::min(a.line_length, b.line_length), (a.line_length + b.line_length) / 2);
       if (a.line == b.line || gap > std::min<double>(max_gap, supported)) continue;
       const bool facing = std::min(a.outward.dot(across), -b.outward.dot(across)) >= kMinAlignment * gap;
       if (facing || (gap <= kTouching && a.outward.dot(b.outward) < 0)) gaps.emplace_back(gap, i, j);
@@ -130,6 +131,16 @@ void bridge_gaps(LineGraph& graph, float max_gap) {
   graph.fuse();
 }
 
+void remove_rejected(LineGraph& graph, const TraceOptions& options) {
+  std::vector<int> rejected;
+  for (int i = 0; i < std::ssize(graph.lines()); ++i) {
+    const auto& [from, to, points] = graph.lines()[i];
+    if (!points.empty() && options.reject(points, graph.is_end(from) || graph.is_end(to))) rejected.push_back(i);
+  }
+  for (const int line : rejected) graph.remove(line);
+  graph.fuse();
+}
+
 /// A chain of pixels is up to 8 % longer than the line it follows, so its steps are averaged out. Ends stay put.
 Branch smooth(const Polyline& chain, const Region& region) {
   constexpr int kSpacing = 2;
@@ -137,7 +148,7 @@ Branch smooth(const Polyline& chain, const Region& region) {
   Branch branch;
   for (int i = 0;; i = std::min(i + kSpacing, last)) {
     const float radius = region.radius(chain[i]);
-    const int reach = std::min({2 + static_cast<int>(radius / 2), i, last - i});
+    const int reach = std::min({2 + static_cast<int>(radius / 6), i, last - i});
     cv::Point2d sum;
     for (int j = i - reach; j <= i + reach; ++j) sum += cv::Point2d(chain[j]);
     branch.points.emplace_back(sum / (2 * reach + 1));
@@ -159,8 +170,15 @@ void extend_tip(Branch& branch, const Region& region) {
   branch.radii.resize(keep);
   const cv::Point2f tip = branch.points.back();
   const cv::Point2f outward = tangent(branch.points, keep - 1, 6 + 2 * branch.radii.back());
-  const int distance = cvFloor(region.reach(tip, outward));
-  for (int step = 2; step <= distance; step += 2) {
+  float distance = region.reach(tip, outward);
+  if (const float radius = branch.radii.back(); radius > kThinRadius) {
+    // A round end is a brush's, whose line stops at its centre. Its sides then reach 0.4 radii less far than its
+    // middle.
+    const cv::Point2f side = perpendicular(outward) * (0.8F * radius);
+    const float bulge = distance - (region.reach(tip + side, outward) + region.reach(tip - side, outward)) / 2;
+    if (region.in_frame(tip + outward * (distance + 1))) distance -= std::clamp(2.5F * bulge, 0.F, radius);
+  }
+  for (int step = 2; step <= cvFloor(distance); step += 2) {
     branch.points.push_back(tip + outward * step);
     branch.radii.push_back(region.radius(branch.points.back()));
   }
@@ -168,11 +186,14 @@ void extend_tip(Branch& branch, const Region& region) {
 
 }  // namespace
 
-std::vector<Crack> trace(const cv::Mat1b& image, int level, float max_gap_px) {
-  const Region region(image, level);
-  LineGraph graph(thin(image, level, Thinning::kGuoHall));
+std::vector<Crack> trace(const cv::Mat1b& image, int level, const TraceOptions& options) {
+  PixelSet mask = threshold(image, level);
+  fill_pinholes(mask);
+  const Region region(mask);
+  LineGraph graph(thin(clone(mask), Thinning::kGuoHall));
   prune(graph, region);
-  if (max_gap_px > 0) bridge_gaps(graph, max_gap_px);
+  if (options.max_gap_px > 0) bridge_gaps(graph, options.max_gap_px);
+  if (options.reject) remove_rejected(graph, options);
 
   std::vector<Crack> cracks;
   for (const std::vector<int>& network : graph.networks()) {

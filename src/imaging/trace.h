@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
@@ -7,8 +8,13 @@
 
 namespace hairline {
 
+struct TraceOptions {
+  float max_gap_px = 0;  ///< Two ends that point at each other across no more than this are joined.
+  /// Asked of each chain of pixels between two ends or junctions, and told whether either end of it is free.
+  std::function<bool(const Polyline& chain, bool dangles)> reject;
+};
+
 /// Traces the pixels of `image` that are at least `level` as smooth centrelines, one crack for each connected network.
-/// Two ends that point at each other across at most `max_gap_px` are joined.
-std::vector<Crack> trace(const cv::Mat1b& image, int level, float max_gap_px = 0);
+std::vector<Crack> trace(const cv::Mat1b& image, int level, const TraceOptions& options = {});
 
 }  // namespace hairline

@@ -20,7 +20,8 @@ std::vector<LabelledPhoto> find_labelled_photos(const fs::path& folder) {
   const bool has_masks = fs::is_directory(folder / "masks");
   std::map<fs::path, fs::path> masks;
   if (has_masks) {
-    for (const PhotoFile& mask : find_photos({folder / "masks"})) masks[fs::path(mask.name).replace_extension()] = mask.path;
+    for (const PhotoFile& mask : find_photos({folder / "masks"}))
+      masks[fs::path(mask.name).replace_extension()] = mask.path;
   }
   std::vector<LabelledPhoto> photos;
   for (const PhotoFile& photo : find_photos({folder / "images"})) {

@@ -22,7 +22,8 @@ std::vector<std::vector<cv::Point>> read_polygons(const fs::path& file, cv::Size
     const auto words = split(line, " \t");
     if (words.empty() || words[0].starts_with('#')) continue;
     const auto fail = [&](std::string_view problem) {
-      return Error("{}, line {}: {}", file, 1 + std::count(text.begin(), text.begin() + (&line[0] - text.data()), '\n'), problem);
+      return Error("{}, line {}: {}", file, 1 + std::count(text.begin(), text.begin() + (&line[0] - text.data()), '\n'),
+                   problem);
     };
     const auto coordinate = [&](std::string_view word, int extent) {
       const auto value = parse_number(word);

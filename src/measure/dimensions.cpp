@@ -26,21 +26,19 @@ Reading middle_reading(std::vector<Reading> readings) {
 }
 
 /// The highest median over any stretch of a branch that is long against its width. A chip or a pit is shorter than half
-/// of such a stretch, so it cannot set the median.
+/// of such a stretch, so it cannot set the median. Stations with no width are given as 0, and so count as narrow.
 std::optional<Reading> widest_stretch(const std::vector<Reading>& branch) {
-  constexpr double kLeastStretchPx = 60;
-  constexpr double kStretchInWidths = 3;
-  constexpr double kStationPx = 5;
+  constexpr double kLeastStretchPx = 80;
+  constexpr double kStretchInWidths = 4;
+  const double branch_px = branch.back().along_px;
   std::optional<Reading> widest;
-  for (auto centre = branch.begin(); centre != branch.end(); ++centre) {
-    if (widest && centre->width <= widest->width) continue;
-    const double half = std::max(kLeastStretchPx, kStretchInWidths * centre->width_px) / 2;
-    const double from = std::max(0., std::min(centre->along_px - half, branch.back().along_px - 2 * half));
-    const auto first = std::ranges::lower_bound(branch, from, {}, &Reading::along_px);
-    const auto last = std::ranges::upper_bound(branch, std::max(from, branch[0].along_px) + 2 * half, {}, &Reading::along_px);
-    if (static_cast<double>(last - first) * kStationPx < half) continue;
-    const Reading typical = middle_reading({first, last});
-    if (!widest || typical.width > widest->width) widest = typical;
+  for (const Reading& centre : branch) {
+    const double half = std::max(kLeastStretchPx, kStretchInWidths * centre.width_px) / 2;
+    if (centre.width <= (widest ? widest->width : 0) || branch_px < half) continue;
+    const double from = std::max(0., std::min(centre.along_px - half, branch_px - 2 * half));
+    const Reading typical = middle_reading({std::ranges::lower_bound(branch, from, {}, &Reading::along_px),
+                                            std::ranges::upper_bound(branch, from + 2 * half, {}, &Reading::along_px)});
+    if (typical.width > (widest ? widest->width : 0)) widest = typical;
   }
   return widest;
 }
@@ -70,18 +68,18 @@ std::optional<Dimensions> dimensions(const MeasuredCrack& crack, const Stretch& 
       const double unit = mm_across(*stretch, direction_at(line, i, branch[i].radius));
       const double mask_px = 2 * branch[i].radius + 1;
       mask_readings.push_back({line[i], along_px, mask_px, mask_px * unit});
-      if (const auto width_px = branch[i].width_px) {
-        widths[i] = of_branch.emplace_back(line[i], along_px, *width_px, *width_px * unit).width;
-      }
+      const double width_px = branch[i].width_px.value_or(0);
+      of_branch.push_back({line[i], along_px, width_px, width_px * unit});
+      if (width_px > 0) widths[i] = readings.emplace_back(of_branch.back()).width;
     }
     const auto candidate = widest_stretch(of_branch);
     if (candidate && (!widest || candidate->width > widest->width)) widest = candidate;
-    readings.insert(readings.end(), of_branch.begin(), of_branch.end());
   }
   const double angle = degrees(std::arg(doubled_heading) / 2 + std::atan2(horizontal[1], horizontal[0]));
   result.orientation_deg = std::fmod(angle + 360, 180);
 
-  const bool measured = static_cast<double>(readings.size()) >= kLeastMeasuredShare * static_cast<double>(mask_readings.size());
+  const bool measured =
+      static_cast<double>(readings.size()) >= kLeastMeasuredShare * static_cast<double>(mask_readings.size());
   const Reading typical = middle_reading(measured ? readings : mask_readings);
   const Reading peak = widest && widest->width > typical.width ? *widest : typical;
   if (measured) result.width = typical.width;
@@ -100,7 +98,8 @@ Dimensions dimensions_in_pixels(const MeasuredCrack& crack) {
 std::optional<Dimensions> dimensions_in_mm(const MeasuredCrack& crack, const Scale& scale) {
   const cv::Vec2d horizontal = scale.stretch_at(scale.camera.centre).value_or(cv::Matx22d::eye()) * cv::Vec2d(1, 0);
   auto result = dimensions(crack, [&](cv::Point2d pixel) { return scale.stretch_at(pixel); }, horizontal);
-  if (result) result->uncertainty = std::hypot(result->uncertainty, result->width_max * scale.error_at(result->widest_at));
+  if (result)
+    result->uncertainty = std::hypot(result->uncertainty, result->width_max * scale.error_at(result->widest_at));
   return result;
 }
 

@@ -15,7 +15,8 @@ Grade grade(const Dimensions& mm, const std::vector<Standard>& standards) {
     const size_t worst = standard.band_of(highest);
     const size_t best = standard.band_of(lowest);
     const std::string& state = result.states.emplace_back(standard.bands[worst].state);
-    verdicts.push_back(std::format("{} {}{}", standard.name, state, best < worst ? std::format(" (may be {})", standard.bands[best].state) : ""));
+    verdicts.push_back(std::format("{} {}{}", standard.name, state,
+                                   best < worst ? std::format(" (may be {})", standard.bands[best].state) : ""));
     const double severity = static_cast<double>(worst) / static_cast<double>(standard.bands.size() - 1);
     if (severity < result.severity || (severity == result.severity && !result.uncertain)) continue;
     result.standard = standard.name;

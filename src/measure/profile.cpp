@@ -2,25 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "core/statistics.h"
 
 namespace hairline {
 namespace {
 
-float K(const char* name, float otherwise) { return getenv(name) ? atof(getenv(name)) : otherwise; }
-const float kGamma = K("GAMMA", 1.15F);
-const float kRim = K("RIM", 0.88F);
-const float kThinFloor = K("FLOOR", 0.1F);
-const float kGain = K("GAIN", 1.14F);
-const float kQ0 = K("Q0", 3.2F);
-const float kQ1 = K("Q1", 7);
-const float kEdge = K("EDGE", 0.5F);
-const float kShoulder = K("SHOULDER", 1);
-const float kShoulderArea = K("SHAREA", 0.16F);
-const float kNear = K("NEAR", 8);
-const float kTail = K("TAIL", 3);
+// These were set against real profiles and a printed gauge.
+constexpr float kGamma = 1.15F;     // A camera's tone curve leaves mid greys nearly in proportion to light.
+constexpr float kRim = 0.88F;       // The height in a dip up to which its area is summed; above it is mostly grain.
+constexpr float kRimGain = 1.13F;   // Makes up for the area above the rim.
+constexpr float kEdge = 0.53F;      // The height of an edge. It is over half, since blur lets light into the dark.
+constexpr float kThinFloor = 0.1F;  // How light the inside of a crack is taken to be where it cannot be seen.
 
 struct Span {
   float left;
@@ -41,7 +34,9 @@ Span crossings(const std::vector<float>& values, int start, float level) {
 
 /// The samples from `first` to `last`, cut to the profile but never empty.
 std::vector<float> part(const std::vector<float>& values, float first, float last) {
-  const auto index = [&](float position) { return std::clamp<std::ptrdiff_t>(std::lround(position), 0, std::ssize(values) - 1); };
+  const auto index = [&](float position) {
+    return std::clamp<std::ptrdiff_t>(std::lround(position), 0, std::ssize(values) - 1);
+  };
   return {values.begin() + index(first), values.begin() + std::max(index(first), index(last)) + 1};
 }
 
@@ -65,11 +60,12 @@ float ramp(float value, float from, float to) { return std::clamp((value - from)
 /// in that concrete's grain.
 std::vector<float> against_concrete(const std::vector<float>& grey, int bottom, float radius) {
   const float middle = static_cast<float>(grey.size()) / 2;
-  const float rough_level = std::min(median(part(grey, 0, middle - radius - 2)), median(part(grey, middle + radius + 2, 2 * middle)));
+  const float rough_level =
+      std::min(median(part(grey, 0, middle - radius - 2)), median(part(grey, middle + radius + 2, 2 * middle)));
   if (rough_level <= grey[bottom]) return {};
   const Span dip = crossings(grey, bottom, (rough_level + grey[bottom]) / 2);
   const float gap = 2 + 0.15F * dip.size();
-  const float reach = gap + kNear - 1 + dip.size() / 2;
+  const float reach = gap + 7 + dip.size() / 2;
   const std::vector<float> before = part(grey, dip.left - reach, dip.left - gap);
   const std::vector<float> after = part(grey, dip.right + gap, dip.right + reach);
   const Span level{.left = median(before), .right = median(after)};
@@ -93,7 +89,8 @@ std::vector<float> against_concrete(const std::vector<float>& grey, int bottom, 
 std::optional<float> dip_width(const std::vector<float>& grey, float radius) {
   const auto middle = std::ssize(grey) / 2;
   const auto search = std::min(static_cast<std::ptrdiff_t>(radius + 1.5F), middle - 2);
-  const auto bottom = static_cast<int>(std::min_element(grey.begin() + middle - search, grey.begin() + middle + search + 1) - grey.begin());
+  const auto bottom = static_cast<int>(
+      std::min_element(grey.begin() + middle - search, grey.begin() + middle + search + 1) - grey.begin());
   const std::vector<float> shares = against_concrete(grey, bottom, radius);
   if (shares.empty()) return std::nullopt;
 
@@ -109,14 +106,19 @@ std::optional<float> dip_width(const std::vector<float>& grey, float radius) {
   const auto [sharp, slow] = std::minmax({low.left - high.left, high.right - low.right});
   if (sharp <= 0) return std::nullopt;
   const float lopsided = ramp(slow / sharp, 1.4F, 2.4F);
-  const float between_edges = std::max(low.size(), at(kEdge).size() - kShoulder * lopsided * (slow - sharp));
+  const float between_edges = std::max(at(0.18F).size(), at(kEdge).size() - 1.25F * lopsided * (slow - sharp));
 
   const float rim = std::lerp(floor, 1.F, kRim);
   Span flanks = at(kRim);
-  flanks = {.left = std::max(flanks.left, half.left - kTail * sharp - 1), .right = std::min(flanks.right, half.right + kTail * sharp + 1)};
-  const float by_area = kGain * (1 - kShoulderArea * lopsided) * area_below(shares, flanks, rim) / (rim - std::min(floor, kThinFloor));
+  flanks = {.left = std::max(flanks.left, half.left - 3 * sharp - 1),
+            .right = std::min(flanks.right, half.right + 3 * sharp + 1)};
+  const float by_area =
+      kRimGain * (1 - 0.16F * lopsided) * area_below(shares, flanks, rim) / (rim - std::min(floor, kThinFloor));
 
-  const float resolved = ramp(half.size() / sharp, kQ0, kQ1) * ramp(half.size(), 2.5F, 4);
+  // A blurred line is under three times as wide as its flank; a flat floor makes it more.
+  // A broad dip that is barely darker than the concrete is a stain around the crack, not its floor.
+  const float resolved =
+      ramp(half.size() / sharp, 3.2F, 7) * ramp(half.size(), 2.5F, 4) * ramp(1 - floor, 0.18F, 0.33F);
   return std::lerp(std::min(by_area, between_edges), between_edges, resolved);
 }
 

@@ -10,7 +10,8 @@ namespace hairline {
 ///
 /// Blur spreads a dip but keeps its area, so a thin crack's width is that area over the depth that it would have
 /// unblurred (after Benz and Rodehorst, MVA 2021). A crack wide enough to show a flat floor is measured between its
-/// edges instead, at half of its own depth, since real interiors are not black. docs/measuring.md has the figures.
+/// edges instead, about half-way up its own depth, since real interiors are not black. docs/measuring.md has the
+/// figures.
 std::optional<float> dip_width(const std::vector<float>& grey, float radius);
 
 /// Half the 95 % interval of a width that `dip_width` gave, in pixels, fitted to its errors on real profiles.

@@ -90,9 +90,12 @@ std::vector<std::string> quality_faults(const Quality& quality) {
   constexpr double kMinContrast = 1;
   std::vector<std::string> faults;
   if (quality.blur_px > kMaxBlurPx) faults.push_back(std::format("blurred by about {:.0f} pixels", quality.blur_px));
-  if (quality.dark_share > kMaxLostShare) faults.push_back(std::format("{:.0f} % of it is too dark", 100 * quality.dark_share));
-  if (quality.blown_share > kMaxLostShare) faults.push_back(std::format("{:.0f} % of it is overexposed", 100 * quality.blown_share));
-  if (faults.empty() && quality.contrast < kMinContrast) faults.emplace_back("it shows no detail, so it may be out of focus");
+  if (quality.dark_share > kMaxLostShare)
+    faults.push_back(std::format("{:.0f} % of it is too dark", 100 * quality.dark_share));
+  if (quality.blown_share > kMaxLostShare)
+    faults.push_back(std::format("{:.0f} % of it is overexposed", 100 * quality.blown_share));
+  if (faults.empty() && quality.contrast < kMinContrast)
+    faults.emplace_back("it shows no detail, so it may be out of focus");
   return faults;
 }
 
@@ -104,7 +107,8 @@ std::vector<bool> fails_paper_rule(const std::vector<Quality>& flight) {
   }
   std::vector<bool> fails;
   fails.reserve(flight.size());
-  for (const Quality& photo : flight) fails.push_back(photo.sharpness <= mean.sharpness && photo.entropy > mean.entropy + 1e-9);
+  for (const Quality& photo : flight)
+    fails.push_back(photo.sharpness <= mean.sharpness && photo.entropy > mean.entropy + 1e-9);
   return fails;
 }
 

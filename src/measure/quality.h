@@ -7,7 +7,8 @@
 namespace hairline {
 
 struct Quality {
-  /// Yang et al. (2024): the mean over pixels of the summed grey differences to eight neighbours, each over its distance.
+  /// Yang et al. (2024): the mean over pixels of the summed grey differences to eight neighbours, each over its
+  /// distance.
   double sharpness = 0;
   double entropy = 0;      ///< Of the grey histogram, in bits.
   double blur_px = 0;      ///< The deviation of the Gaussian blur that the photo shows in its softest direction.

@@ -62,22 +62,27 @@ Standard load_standard(const std::string& name) {
                                                             {"aci-224r", embedded::aci_224r()},
                                                             {"eurocode-2", embedded::eurocode_2()}};
   const fs::path path(name);
-  for (const auto& [base, chosen_class] : {std::pair(path, fs::path()), std::pair(path.parent_path(), path.filename())}) {
+  for (const auto& [base, chosen_class] :
+       {std::pair(path, fs::path()), std::pair(path.parent_path(), path.filename())}) {
     if (const auto found = built_in.find(lower_case(base.string())); found != built_in.end()) {
       return read_standard(Setting::parse(found->second, found->first), found->first, chosen_class.string());
     }
-    if (fs::is_regular_file(base)) return read_standard(Setting::load(base), base.filename().string(), chosen_class.string());
+    if (fs::is_regular_file(base))
+      return read_standard(Setting::load(base), base.filename().string(), chosen_class.string());
   }
   std::vector<std::string> names;
   names.reserve(built_in.size());
   for (const auto& entry : built_in) names.push_back(entry.first);
-  throw UsageError("'{}' is neither a standard nor a rule file; {}", name, suggest(name.substr(0, name.find('/')), names));
+  throw UsageError("'{}' is neither a standard nor a rule file; {}", name,
+                   suggest(name.substr(0, name.find('/')), names));
 }
 
 }  // namespace
 
 size_t Standard::band_of(double width_mm) const {
-  const auto holds = [&](const Band& band) { return band.includes_limit ? width_mm <= band.limit_mm : width_mm < band.limit_mm; };
+  const auto holds = [&](const Band& band) {
+    return band.includes_limit ? width_mm <= band.limit_mm : width_mm < band.limit_mm;
+  };
   return std::find_if(bands.begin(), bands.end() - 1, holds) - bands.begin();
 }
 

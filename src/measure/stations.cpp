@@ -14,12 +14,14 @@ std::optional<float> width_across(const cv::Mat3b& photo, cv::Point2f point, cv:
   const float step = std::max(1.F, radius / 16);
   const cv::Point2f across = perpendicular(along);
   const cv::Rect2f frame(0, 0, static_cast<float>(photo.cols - 1), static_cast<float>(photo.rows - 1));
-  if (!frame.contains(point + across * (radius + 4)) || !frame.contains(point - across * (radius + 4))) return std::nullopt;
+  if (!frame.contains(point + across * (radius + 4)) || !frame.contains(point - across * (radius + 4)))
+    return std::nullopt;
   const int half = cvCeil((2 * radius + 13) / step);
   std::vector<float> grey;
   for (int i = -half; i <= half; ++i) {
     const cv::Point2f centre = point + across * step * i;
-    grey.push_back((grey_at(photo, centre - along * step) + grey_at(photo, centre) + grey_at(photo, centre + along * step)) / 3);
+    grey.push_back(
+        (grey_at(photo, centre - along * step) + grey_at(photo, centre) + grey_at(photo, centre + along * step)) / 3);
   }
   const auto width = dip_width(grey, radius / step);
   return width ? std::optional(*width * step) : std::nullopt;
@@ -44,14 +46,16 @@ std::vector<Station> measure_branch(const cv::Mat3b& photo, const Branch& branch
     const float radius = std::max(station.radius, least_radius);
     const cv::Point2f along = direction_at(points, i, radius);
     station.width_px = width_across(photo, station.point, along, radius);
-    if (station.width_px > 2 * radius + 4) station.width_px = width_across(photo, station.point, along, *station.width_px / 2);
+    if (station.width_px > 2 * radius + 4)
+      station.width_px = width_across(photo, station.point, along, *station.width_px / 2);
     if (least_radius > 0 && station.width_px < least_radius / 2) station.width_px.reset();
   }
   return stations;
 }
 
 double measured_share(const std::vector<Station>& stations) {
-  const auto count = std::ranges::count_if(stations, [](const Station& station) { return station.width_px.has_value(); });
+  const auto count =
+      std::ranges::count_if(stations, [](const Station& station) { return station.width_px.has_value(); });
   return static_cast<double>(count) / static_cast<double>(stations.size());
 }
 
@@ -60,7 +64,8 @@ float darkness(const cv::Mat3b& photo, const Polyline& line, float distance) {
   std::vector<float> losses;
   for (size_t i = 0; i < line.size(); ++i) {
     const cv::Point2f across = perpendicular(direction_at(line, i, distance)) * distance;
-    losses.push_back(1 - (grey_at(photo, line[i]) + 1) / (std::min(grey_at(photo, line[i] + across), grey_at(photo, line[i] - across)) + 1));
+    losses.push_back(1 - (grey_at(photo, line[i]) + 1) /
+                             (std::min(grey_at(photo, line[i] + across), grey_at(photo, line[i] - across)) + 1));
   }
   return median(losses);
 }
@@ -71,7 +76,8 @@ float hidden_radius(const cv::Mat3b& photo, const Branch& branch) {
   const float near = median(branch.radii) + 3;
   if (darkness(photo, branch.points, near) > 0.08F) return 0;
   for (int doublings = 1; doublings <= 5; ++doublings) {
-    if (const float distance = std::ldexp(near, doublings); darkness(photo, branch.points, distance) > kDark) return 0.75F * distance;
+    if (const float distance = std::ldexp(near, doublings); darkness(photo, branch.points, distance) > kDark)
+      return 0.75F * distance;
   }
   return 0;
 }
@@ -84,7 +90,9 @@ Polyline centreline(const std::vector<Station>& branch) {
   return line;
 }
 
-cv::Point2f direction_at(const Polyline& line, size_t index, float radius) { return tangent(line, index, std::max(3.F, 0.7F * radius)); }
+cv::Point2f direction_at(const Polyline& line, size_t index, float radius) {
+  return tangent(line, index, std::max(3.F, 0.7F * radius));
+}
 
 MeasuredCrack measure_crack(const cv::Mat3b& photo, const Crack& crack, bool thin_mask) {
   std::map<std::pair<float, float>, int> meetings;
@@ -94,7 +102,8 @@ MeasuredCrack measure_crack(const cv::Mat3b& photo, const Crack& crack, bool thi
   const auto is_junction = [&](cv::Point2f end) { return meetings[{end.x, end.y}] > 2; };
   MeasuredCrack measured{.confidence = crack.confidence};
   for (const Branch& branch : crack.branches) {
-    const Ends ends{.first_is_junction = is_junction(branch.points.front()), .last_is_junction = is_junction(branch.points.back())};
+    const Ends ends{.first_is_junction = is_junction(branch.points.front()),
+                    .last_is_junction = is_junction(branch.points.back())};
     const float radius = thin_mask ? hidden_radius(photo, branch) : 0;
     std::vector<Station> stations = measure_branch(photo, branch, ends, radius);
     if (radius > 0 && measured_share(stations) < 0.3) stations = measure_branch(photo, branch, ends, 0);

@@ -13,7 +13,8 @@ constexpr ExifByteOrder kOrder = EXIF_BYTE_ORDER_INTEL;
 /// Returns the zeroed bytes of a new tag, which `data` owns.
 unsigned char* add_tag(ExifData& data, ExifIfd directory, ExifTag tag, ExifFormat format, size_t count) {
   const std::unique_ptr<ExifMem, decltype(&exif_mem_unref)> memory(exif_mem_new_default(), exif_mem_unref);
-  const std::unique_ptr<ExifEntry, decltype(&exif_entry_unref)> entry(exif_entry_new_mem(memory.get()), exif_entry_unref);
+  const std::unique_ptr<ExifEntry, decltype(&exif_entry_unref)> entry(exif_entry_new_mem(memory.get()),
+                                                                      exif_entry_unref);
   entry->tag = tag;
   entry->format = format;
   entry->components = count;
@@ -36,7 +37,8 @@ std::string with_exif(std::string_view jpeg, const Metadata& metadata) {
   };
   const auto fraction = [&](ExifTag tag, std::optional<double> value) {
     if (!value) return;
-    exif_set_rational(add_tag(*data, EXIF_IFD_EXIF, tag, EXIF_FORMAT_RATIONAL, 1), kOrder, {static_cast<ExifLong>(std::lround(*value * 1000)), 1000});
+    exif_set_rational(add_tag(*data, EXIF_IFD_EXIF, tag, EXIF_FORMAT_RATIONAL, 1), kOrder,
+                      {static_cast<ExifLong>(std::lround(*value * 1000)), 1000});
   };
   text(EXIF_TAG_MAKE, metadata.make);
   text(EXIF_TAG_MODEL, metadata.model);
@@ -52,7 +54,8 @@ std::string with_exif(std::string_view jpeg, const Metadata& metadata) {
   unsigned size = 0;
   exif_data_save_data(data.get(), &bytes, &size);
   const std::unique_ptr<unsigned char, decltype(&std::free)> owner(bytes, std::free);
-  const std::string header = {'\xFF', '\xD8', '\xFF', '\xE1', static_cast<char>((size + 2) / 256), static_cast<char>((size + 2) % 256)};
+  const std::string header = {
+      '\xFF', '\xD8', '\xFF', '\xE1', static_cast<char>((size + 2) / 256), static_cast<char>((size + 2) % 256)};
   return header + std::string(bytes, bytes + size) + std::string(jpeg.substr(2));
 }
 

@@ -10,22 +10,25 @@ namespace {
 /// Cameras write 0 for what they do not know.
 std::optional<double> positive(std::optional<double> value) { return value > 0 && value < 1e6 ? value : std::nullopt; }
 
-std::optional<double> either(std::optional<double> first, std::optional<double> second) { return first ? first : second; }
+std::optional<double> either(std::optional<double> first, std::optional<double> second) {
+  return first ? first : second;
+}
 
 std::optional<double> exif_degrees(const Exif& exif, int tag, int hemisphere_tag) {
   const auto whole = exif.number(EXIF_IFD_GPS, tag);
   if (!whole) return std::nullopt;
   const std::string hemisphere = exif.text(EXIF_IFD_GPS, hemisphere_tag);
-  const double value = *whole + exif.number(EXIF_IFD_GPS, tag, 1).value_or(0) / 60 + exif.number(EXIF_IFD_GPS, tag, 2).value_or(0) / 3600;
+  const double value = *whole + exif.number(EXIF_IFD_GPS, tag, 1).value_or(0) / 60 +
+                       exif.number(EXIF_IFD_GPS, tag, 2).value_or(0) / 3600;
   return hemisphere == "S" || hemisphere == "W" ? -value : value;
 }
 
 std::optional<GeoPosition> read_position(const Exif& exif, const Xmp& xmp) {
   const auto latitude = either(either(xmp.number("drone-dji:GpsLatitude"), xmp.number("drone-skydio:Latitude")),
                                exif_degrees(exif, EXIF_TAG_GPS_LATITUDE, EXIF_TAG_GPS_LATITUDE_REF));
-  const auto longitude =
-      either(either(xmp.number("drone-dji:GpsLongitude"), xmp.number("drone-dji:GpsLongtitude")),
-             either(xmp.number("drone-skydio:Longitude"), exif_degrees(exif, EXIF_TAG_GPS_LONGITUDE, EXIF_TAG_GPS_LONGITUDE_REF)));
+  const auto longitude = either(either(xmp.number("drone-dji:GpsLongitude"), xmp.number("drone-dji:GpsLongtitude")),
+                                either(xmp.number("drone-skydio:Longitude"),
+                                       exif_degrees(exif, EXIF_TAG_GPS_LONGITUDE, EXIF_TAG_GPS_LONGITUDE_REF)));
   if (!latitude || !longitude || (*latitude == 0 && *longitude == 0)) return std::nullopt;
   if (std::abs(*latitude) > 90 || std::abs(*longitude) > 180) return std::nullopt;
   auto altitude = exif.number(EXIF_IFD_GPS, EXIF_TAG_GPS_ALTITUDE);
@@ -34,8 +37,9 @@ std::optional<GeoPosition> read_position(const Exif& exif, const Xmp& xmp) {
 }
 
 std::optional<Attitude> read_attitude(const Xmp& xmp) {
-  for (const auto& [before, after] : {std::pair("drone-dji:Gimbal", "Degree"), std::pair("drone-parrot:Camera", "Degree"),
-                                      std::pair("drone-skydio:CameraOrientationNED.", "")}) {
+  for (const auto& [before, after] :
+       {std::pair("drone-dji:Gimbal", "Degree"), std::pair("drone-parrot:Camera", "Degree"),
+        std::pair("drone-skydio:CameraOrientationNED.", "")}) {
     const auto angle = [&](const char* axis) { return xmp.number(std::string(before) + axis + after); };
     const auto yaw = angle("Yaw");
     const auto pitch = angle("Pitch");
@@ -90,7 +94,8 @@ Metadata read_metadata(std::string_view file_bytes) {
           .focal_35mm = lens(EXIF_TAG_FOCAL_LENGTH_IN_35MM_FILM),
           .sensor_px_per_mm = read_sensor_resolution(exif),
           .digital_zoom = std::max(1., lens(EXIF_TAG_DIGITAL_ZOOM_RATIO).value_or(1)),
-          .maker_focal_px = positive(either(xmp.number("drone-dji:CalibratedFocalLength"), xmp.number("drone-skydio:CalibratedFocalLength.X"))),
+          .maker_focal_px = positive(either(xmp.number("drone-dji:CalibratedFocalLength"),
+                                            xmp.number("drone-skydio:CalibratedFocalLength.X"))),
           .dewarp = read_dewarp(xmp),
           .dewarped = xmp.number("drone-dji:DewarpFlag") == 1,
           .thermal = xmp.text("drone-dji:ImageSource") == "InfraredCamera",

@@ -79,8 +79,8 @@ cv::Mat3b decode_photo(std::string_view bytes) {
   }
   cv::Mat photo;
   try {
-    photo = cv::imdecode({reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size())},
-                         cv::IMREAD_COLOR);
+    photo =
+        cv::imdecode({reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size())}, cv::IMREAD_COLOR);
   } catch (const cv::Exception& error) {
     throw UnreadablePhoto("cannot be decoded: {}", error.err);
   }
@@ -98,7 +98,8 @@ cv::Mat3b read_photo(const fs::path& path) {
 
 std::string encode_image(const cv::Mat& image, const std::string& extension, int jpeg_quality) {
   std::vector<uchar> bytes;
-  const auto parameters = extension == ".jpg" ? std::vector{+cv::IMWRITE_JPEG_QUALITY, jpeg_quality} : std::vector<int>();
+  const auto parameters =
+      extension == ".jpg" ? std::vector{+cv::IMWRITE_JPEG_QUALITY, jpeg_quality} : std::vector<int>();
   if (!cv::imencode(extension, image, bytes, parameters)) throw Error("cannot encode a {} image", extension);
   return {bytes.begin(), bytes.end()};
 }

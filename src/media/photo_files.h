@@ -14,7 +14,8 @@ struct PhotoFile {
 };
 
 /// The files given and the photos anywhere inside the folders given, each once, sorted by name. Hidden files and
-/// Hairline's own output folders are passed over, as is the subfolder `except`. Throws when an input is missing or no photo is found.
+/// Hairline's own output folders are passed over, as is the subfolder `except`. Throws when an input is missing or no
+/// photo is found.
 std::vector<PhotoFile> find_photos(const std::vector<fs::path>& inputs, const fs::path& except = {});
 
 /// The names of files that stand for each photo, such as masks: its name with the extension replaced. Photos that

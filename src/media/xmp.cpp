@@ -14,11 +14,13 @@ void collect(pugi::xml_node node, const std::string& path, int depth, std::map<s
     return path.empty() ? std::string(name) : path + "." + std::string(name.substr(name.find(':') + 1));
   };
   for (const pugi::xml_attribute attribute : node.attributes()) {
-    if (const std::string name = inside(attribute.name()); name != path) properties.emplace(name, trim(attribute.value()));
+    if (const std::string name = inside(attribute.name()); name != path)
+      properties.emplace(name, trim(attribute.value()));
   }
   if (!node.text().empty()) properties.emplace(path, trim(node.text().get()));
   for (const pugi::xml_node child : node.children()) {
-    if (child.type() == pugi::node_element && depth < kMaxDepth) collect(child, inside(child.name()), depth + 1, properties);
+    if (child.type() == pugi::node_element && depth < kMaxDepth)
+      collect(child, inside(child.name()), depth + 1, properties);
   }
 }
 

@@ -26,7 +26,8 @@ double average_precision(const std::vector<PhotoBoxes>& photos, double min_iou) 
   for (size_t i = 0; i < outcomes.size(); ++i) {
     if (!outcomes[i].second) continue;
     const double precision = static_cast<double>(++hits) / static_cast<double>(i + 1);
-    for (size_t level = 0; level <= 100 * hits / labels; ++level) precisions[level] = std::max(precisions[level], precision);
+    for (size_t level = 0; level <= 100 * hits / labels; ++level)
+      precisions[level] = std::max(precisions[level], precision);
   }
   return std::reduce(precisions.begin(), precisions.end()) / precisions.size();
 }

@@ -13,7 +13,7 @@ double ratio(int64_t part, int64_t whole) {
   return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
 }
 
-int64_t count_matched(const Skeleton& lines, const Skeleton& others, int tolerance) {
+int64_t count_matched(const PixelSet& lines, const PixelSet& others, int tolerance) {
   std::vector<cv::Point> offsets;
   cv::findNonZero(disc(tolerance), offsets);
   const cv::Rect frame({}, others.image.size());
@@ -43,8 +43,8 @@ double MaskCounts::correctness() const { return ratio(predicted_length - false_l
 double MaskCounts::pixel_f1() const { return ratio(2 * overlap_area, summed_area); }
 
 MaskCounts compare_masks(const cv::Mat1b& predicted, const cv::Mat1b& label, int tolerance_px) {
-  const Skeleton drawn = thin(predicted, 1, Thinning::kZhangSuen);
-  const Skeleton truth = thin(label, 1, Thinning::kZhangSuen);
+  const PixelSet drawn = thin(threshold(predicted, 1), Thinning::kZhangSuen);
+  const PixelSet truth = thin(threshold(label, 1), Thinning::kZhangSuen);
   return {.label_length = std::ssize(truth.pixels),
           .found_length = count_matched(truth, drawn, tolerance_px),
           .predicted_length = std::ssize(drawn.pixels),

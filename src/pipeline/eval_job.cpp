@@ -12,7 +12,8 @@
 namespace hairline {
 namespace {
 
-SetScore score(const Model& model, const std::vector<LabelledPhoto>& files, int tolerance_px, const Progress& progress) {
+SetScore score(const Model& model, const std::vector<LabelledPhoto>& files, int tolerance_px,
+               const Progress& progress) {
   std::vector<MaskCounts> counts(files.size());
   std::vector<PhotoBoxes> boxes(files.size());
   parallel_for(files.size(), "Scoring", progress, [&](size_t i) {
@@ -20,7 +21,8 @@ SetScore score(const Model& model, const std::vector<LabelledPhoto>& files, int 
     const cv::Size size = photo.size();
     const std::vector<Crack> cracks = detect_cracks(model, photo);
     const fs::path& label = files[i].label;
-    counts[i] = compare_masks(draw_mask(cracks, size), label.empty() ? cv::Mat1b(size, 0) : read_mask(label, size), tolerance_px);
+    counts[i] = compare_masks(draw_mask(cracks, size), label.empty() ? cv::Mat1b(size, 0) : read_mask(label, size),
+                              tolerance_px);
     for (const Crack& crack : cracks) boxes[i].predicted.push_back({bounds(crack, size), crack.confidence});
     if (label.empty()) return;
     for (const cv::Rect box : read_boxes(label, size)) boxes[i].labelled.emplace_back(box);

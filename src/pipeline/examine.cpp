@@ -16,8 +16,12 @@
 namespace hairline {
 namespace {
 
-fs::path result_file(const fs::path& output, const SurveyPhoto& photo) { return output / "saved" / (photo.key + ".result"); }
-fs::path markers_file(const fs::path& output, const SurveyPhoto& photo) { return output / "saved" / (photo.key + ".markers"); }
+fs::path result_file(const fs::path& output, const SurveyPhoto& photo) {
+  return output / "saved" / (photo.key + ".result");
+}
+fs::path markers_file(const fs::path& output, const SurveyPhoto& photo) {
+  return output / "saved" / (photo.key + ".markers");
+}
 
 /// The first that exists of the names that a mask may have; otherwise the usual one.
 fs::path find_mask(const fs::path& usual) {
@@ -28,9 +32,12 @@ fs::path find_mask(const fs::path& usual) {
 }
 
 std::vector<Crack> trace_mask(const fs::path& mask, const SurveyPhoto& photo, cv::Size size) {
+  constexpr double kShortestPx = 10;  // Anything shorter is a crumb, with no direction to measure across.
   if (!fs::exists(mask)) throw Error("{} has no mask: {} is missing", photo.file.path, mask);
-  if (fs::equivalent(mask, photo.file.path)) throw Error("{} has no mask: --from-masks leads to the photo itself", mask);
+  if (fs::equivalent(mask, photo.file.path))
+    throw Error("{} has no mask: --from-masks leads to the photo itself", mask);
   std::vector<Crack> cracks = trace(read_mask(mask, size), 1);
+  std::erase_if(cracks, [](const Crack& crack) { return length(crack) < kShortestPx; });
   std::ranges::stable_sort(cracks, std::greater(), [](const Crack& crack) { return length(crack); });
   return cracks;
 }
@@ -47,12 +54,15 @@ class Examiner {
     const std::string bytes = read_photo_bytes(photo.file.path);
     photo.fingerprint = fingerprint(bytes);
     photo.metadata = read_metadata(bytes);
-    const std::string source = model_ ? model_->fingerprint + model_->engine->name() : fs::exists(mask) ? read_file(mask) : "";
+    const std::string source = model_             ? model_->fingerprint + model_->engine->name()
+                               : fs::exists(mask) ? read_file(mask)
+                                                  : "";
     photo.key = fingerprint(std::format("{} {} {} {}", HAIRLINE_VERSION, kAlgorithmVersion, photo.fingerprint, source));
 
     auto result = load_result(result_file(output_, photo));
     const auto present = [](const fs::path& file) { return fs::exists(file); };
-    const bool saved = result && std::ranges::all_of(picture_files(output_ / "assets", photo.key, result->detail_tiles), present);
+    const bool saved =
+        result && std::ranges::all_of(picture_files(output_ / "assets", photo.key, result->detail_tiles), present);
     auto markers = wants_markers ? load_markers(markers_file(output_, photo)) : std::vector<Polyline>();
     const cv::Mat3b pixels = saved && markers ? cv::Mat3b() : decode_photo(bytes);
     photo.result = saved ? std::move(*result) : work_out(photo, pixels, mask);
@@ -63,7 +73,8 @@ class Examiner {
  private:
   [[nodiscard]] PhotoResult work_out(const SurveyPhoto& photo, const cv::Mat3b& pixels, const fs::path& mask) const {
     const std::vector<Crack> cracks = model_ ? detect_cracks(*model_, pixels) : trace_mask(mask, photo, pixels.size());
-    PhotoResult result{.size = pixels.size(), .quality = assess_quality(pixels), .cracks = std::vector<MeasuredCrack>(cracks.size())};
+    PhotoResult result{
+        .size = pixels.size(), .quality = assess_quality(pixels), .cracks = std::vector<MeasuredCrack>(cracks.size())};
     parallel_for(cracks.size(), [&](size_t i) { result.cracks[i] = measure_crack(pixels, cracks[i], !model_); });
     result.detail_tiles = write_pictures(output_ / "assets", photo.key, pixels, result.cracks);
     save_result(result_file(output_, photo), result);

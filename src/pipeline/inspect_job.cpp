@@ -23,7 +23,9 @@ void refuse_to_lose_photos(const Survey& survey, const fs::path& output) {
       for (const fs::path& path : paths) contents.insert(fs::is_regular_file(path) ? fingerprint(read_file(path)) : "");
     }
     if (contents.contains(earlier.fingerprint)) continue;
-    throw Error("{} holds a survey with photos that are not among these, such as {}; choose another folder, or add --replace", output, earlier.path);
+    throw Error(
+        "{} holds a survey with photos that are not among these, such as {}; choose another folder, or add --replace",
+        output, earlier.path);
   }
 }
 
@@ -33,7 +35,8 @@ Survey inspect(const InspectOptions& options, const Progress& progress) {
   const std::vector<PhotoFile> files = find_photos(options.inputs, options.source.masks);
   const std::vector<KnownCamera> cameras = load_camera_table(options.camera_table);
   Survey survey{.site = load_site(options.site, options.inputs, options.standard, options.scale)};
-  for (const PhotoFile& file : files) survey.photos.push_back({.file = file, .element = survey.site.element_of(file.path)});
+  for (const PhotoFile& file : files)
+    survey.photos.push_back({.file = file, .element = survey.site.element_of(file.path)});
   check_known_lengths(survey);
   const FolderLock lock(options.output, {"assets", "saved"});
   if (!options.replace) refuse_to_lose_photos(survey, options.output);

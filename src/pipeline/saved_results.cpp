@@ -20,7 +20,9 @@ struct adl_serializer<cv::Size> {
 
 template <>
 struct adl_serializer<hairline::Station> {
-  static void to_json(json& out, const hairline::Station& s) { out = {s.point.x, s.point.y, s.radius, s.width_px.value_or(-1)}; }
+  static void to_json(json& out, const hairline::Station& s) {
+    out = {s.point.x, s.point.y, s.radius, s.width_px.value_or(-1)};
+  }
   static void from_json(const json& in, hairline::Station& s) {
     s = {.point = {in.at(0), in.at(1)}, .radius = in.at(2)};
     if (const float width = in.at(3); width >= 0) s.width_px = width;

@@ -6,6 +6,7 @@
 #include "core/parallel.h"
 #include "media/exif_writer.h"
 #include "media/photo.h"
+#include "media/photo_files.h"
 #include "report/csv.h"
 #include "synth/shot.h"
 
@@ -15,8 +16,7 @@ namespace {
 constexpr double kFocalMm = 12;
 constexpr double kSensorWidthMm = 13.2;
 
-Json crack_truth(size_t id, const WallCrack& crack) {
-  const CrackTruth truth = truth_of(crack);
+Json crack_truth(size_t id, const CrackTruth& truth) {
   return {{"id", id},
           {"x_mm", rounded(truth.widest_at.x, 1)},
           {"y_mm", rounded(truth.widest_at.y, 1)},
@@ -36,16 +36,21 @@ Json photo_truth(const std::string& name, const Wall& wall, const Camera& camera
     }
     if (visible) cracks.push_back({{"id", i + 1}, {"branches_px", lines}});
   }
-  return {{"photo", name}, {"rotation", pose.rotation.val}, {"translation_mm", pose.translation.val}, {"cracks", cracks}};
+  return {
+      {"photo", name}, {"rotation", pose.rotation.val}, {"translation_mm", pose.translation.val}, {"cracks", cracks}};
 }
 
 void write_truth(const fs::path& output, const Wall& wall, double distance_mm, const std::vector<Json>& photos) {
-  Json truth = {{"wall_mm", {wall.size_mm.width, wall.size_mm.height}}, {"distance_mm", distance_mm}, {"cracks", Json::array()}, {"photos", photos}};
+  Json truth = {{"wall_mm", {wall.size_mm.width, wall.size_mm.height}},
+                {"distance_mm", distance_mm},
+                {"cracks", Json::array()},
+                {"photos", photos}};
   std::string csv = csv_header(crack_truth(0, {}));
   for (size_t i = 0; i < wall.cracks.size(); ++i) {
-    Json& entry = truth["cracks"].emplace_back(crack_truth(i + 1, wall.cracks[i]));
+    Json& entry = truth["cracks"].emplace_back(crack_truth(i + 1, truth_of(wall, wall.cracks[i])));
     csv += csv_line(entry);
-    for (const Stroke& stroke : wall.cracks[i]) entry["branches"].push_back({{"points_mm", polyline_json(stroke.points)}, {"widths_mm", stroke.widths}});
+    for (const Stroke& stroke : wall.cracks[i])
+      entry["branches"].push_back({{"points_mm", polyline_json(stroke.points)}, {"widths_mm", stroke.widths}});
   }
   write_file(output / "truth.csv", csv);
   write_file(output / "truth.json", to_text(truth) + "\n");
@@ -72,16 +77,29 @@ double simulate(const SimulateOptions& options, const Progress& progress) {
 
   const auto seed = static_cast<uint64_t>(options.seed);
   Random random{seed};
-  Wall wall = make_wall(cv::Size2d(target(cv::Point(options.photos) - cv::Point(1, 1))) + footprint / 2., options.gsd_mm, random);
+  Wall wall = make_wall(cv::Size2d(target(cv::Point(options.photos) - cv::Point(1, 1))) + footprint / 2.,
+                        options.gsd_mm, random);
+  if (!options.texture.empty()) {
+    std::vector<cv::Mat3b> photos;
+    for (const PhotoFile& file : find_photos({options.texture})) photos.push_back(read_photo(file.path));
+    cover_with(wall, photos, random);
+  }
+  wall.lime_filled = options.lime_filled;
   add_cracks(wall, options.cracks, options.min_width_mm, options.max_width_mm, random);
-  if (options.marker_mm > 0) wall.marker_mm = {options.marker_mm / 2, options.marker_mm / 2, options.marker_mm, options.marker_mm};
+  if (options.marker_mm > 0)
+    wall.marker_mm = {options.marker_mm / 2, options.marker_mm / 2, options.marker_mm, options.marker_mm};
 
-  const Metadata metadata{.make = "Hairline", .model = "Simulated", .recorded_size = options.pixels, .focal_mm = kFocalMm, .sensor_px_per_mm = px_per_mm};
+  const Metadata metadata{.make = "Hairline",
+                          .model = "Simulated",
+                          .recorded_size = options.pixels,
+                          .focal_mm = kFocalMm,
+                          .sensor_px_per_mm = px_per_mm};
   const Optics optics{.blur_px = static_cast<float>(options.blur_px), .finished = !options.plain_gamma};
   std::vector<Json> photos(options.photos.area());
   parallel_for(photos.size(), "Rendering", progress, [&](size_t i) {
     const int index = static_cast<int>(i);
-    const Pose pose = aim_at(target(cv::Point(index % options.photos.width, index / options.photos.width)), distance_mm, {0, options.tilt_deg});
+    const Pose pose = aim_at(target(cv::Point(index % options.photos.width, index / options.photos.width)), distance_mm,
+                             {0, options.tilt_deg});
     Random noise{seed, i};
     const Shot shot = shoot(wall, camera, pose, optics, noise);
     const std::string stem = std::format("wall-{:04}", i + 1);

@@ -20,12 +20,14 @@ struct SimulateOptions {
   int cracks = 6;
   double min_width_mm = 0.1;
   double max_width_mm = 1.6;
+  bool lime_filled = false;
   double marker_mm = 0;
+  fs::path texture;  ///< Photos of sound concrete to cover the wall with; empty for made-up concrete.
   int seed = 1;
 };
 
-/// Writes photos/ of a cracked wall, with masks/, truth.csv, truth.json and camera.yml beside them. Returns the camera's
-/// distance in millimetres.
+/// Writes photos/ of a cracked wall, with masks/, truth.csv, truth.json and camera.yml beside them. Returns the
+/// camera's distance in millimetres.
 double simulate(const SimulateOptions& options, const Progress& progress = no_progress);
 
 }  // namespace hairline

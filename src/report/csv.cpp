@@ -13,7 +13,8 @@ std::string cell(const Json& value) {
   bool starts_cell = true;
   for (const char c : Json::parse(to_text(value)).get<std::string>()) {
     if (starts_cell && std::string_view("=+-@").find(c) != std::string_view::npos) text += '\'';
-    starts_cell = std::string_view(";\t\r\n").find(c) != std::string_view::npos || (starts_cell && (c == ' ' || c == '"'));
+    starts_cell =
+        std::string_view(";\t\r\n").find(c) != std::string_view::npos || (starts_cell && (c == ' ' || c == '"'));
     text.append(c == '"' ? 2 : 1, c);
   }
   return text.find_first_of(",;\"\t\r\n") == std::string::npos ? text : '"' + text + '"';

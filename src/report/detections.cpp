@@ -19,7 +19,11 @@ std::string detection_entry(const std::string& photo, cv::Size size, const std::
                     {"length_px", rounded(length(crack), 1)},
                     {"branches", std::move(branches)}});
   }
-  return to_text({{"photo", photo}, {"status", "ok"}, {"width", size.width}, {"height", size.height}, {"cracks", std::move(list)}});
+  return to_text({{"photo", photo},
+                  {"status", "ok"},
+                  {"width", size.width},
+                  {"height", size.height},
+                  {"cracks", std::move(list)}});
 }
 
 std::string unreadable_entry(const std::string& photo, const std::string& reason) {
@@ -27,7 +31,8 @@ std::string unreadable_entry(const std::string& photo, const std::string& reason
 }
 
 std::string detections_json(const std::string& model, const std::vector<std::string>& entries) {
-  return std::format("{{\"format_version\":1,\"model\":{},\"photos\":[\n{}\n]}}\n", to_text(model), join(entries, ",\n"));
+  return std::format("{{\"format_version\":1,\"model\":{},\"photos\":[\n{}\n]}}\n", to_text(model),
+                     join(entries, ",\n"));
 }
 
 }  // namespace hairline

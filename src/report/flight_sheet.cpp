@@ -20,10 +20,12 @@ std::string describe(const FlightPlan& plan) {
 }
 
 std::string compare(const std::vector<FlightPlan>& plans) {
-  std::string table = "drone             distance, m   mm a pixel   shows from, mm   photos   minutes   batteries       GB\n";
+  std::string table =
+      "drone             distance, m   mm a pixel   shows from, mm   photos   minutes   batteries       GB\n";
   for (const FlightPlan& plan : plans) {
-    table += std::format("{:<17}{:>12.2f}{:>13.3f}{:>17.2f}{:>9}{:>10.1f}{:>12}{:>9.2f}\n", plan.drone.name, plan.distance_mm / 1000,
-                         plan.mm_per_px, plan.min_width_mm, plan.grid.area(), plan.minutes, plan.batteries, plan.storage_gb);
+    table += std::format("{:<17}{:>12.2f}{:>13.3f}{:>17.2f}{:>9}{:>10.1f}{:>12}{:>9.2f}\n", plan.drone.name,
+                         plan.distance_mm / 1000, plan.mm_per_px, plan.min_width_mm, plan.grid.area(), plan.minutes,
+                         plan.batteries, plan.storage_gb);
   }
   return table;
 }
@@ -39,15 +41,18 @@ std::string waypoints_csv(const FlightPlan& plan) {
 
 std::string route_svg(const FlightPlan& plan, cv::Size2d surface_mm) {
   constexpr double kMargin = 50;
-  const cv::Size2d extent(std::max(surface_mm.width, plan.footprint_mm.width), std::max(surface_mm.height, plan.footprint_mm.height));
+  const cv::Size2d extent(std::max(surface_mm.width, plan.footprint_mm.width),
+                          std::max(surface_mm.height, plan.footprint_mm.height));
   const double zoom = std::min(1000 / extent.width, 700 / extent.height);
   const cv::Point2d middle(surface_mm.width / 2, surface_mm.height / 2);
   const auto place = [&](cv::Point2d mm) {
-    return cv::Point2d(kMargin + zoom * (extent.width / 2 + mm.x - middle.x), kMargin + zoom * (extent.height / 2 - mm.y + middle.y));
+    return cv::Point2d(kMargin + zoom * (extent.width / 2 + mm.x - middle.x),
+                       kMargin + zoom * (extent.height / 2 - mm.y + middle.y));
   };
   const auto rectangle = [&](cv::Point2d centre, cv::Size2d size, std::string_view style) {
     const cv::Point2d corner = place(centre + cv::Point2d(-size.width, size.height) / 2);
-    return std::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" {}/>)", corner.x, corner.y, zoom * size.width, zoom * size.height, style);
+    return std::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" {}/>)", corner.x, corner.y,
+                       zoom * size.width, zoom * size.height, style);
   };
   const double dot = std::min(4., zoom * plan.footprint_mm.height / 12);
   std::string route;
@@ -67,9 +72,9 @@ std::string route_svg(const FlightPlan& plan, cv::Size2d surface_mm) {
       R"(<text x="50" y="{:.0f}">Each dot is a photo. The orange frame is what the first one covers.</text></svg>)"
       "\n",
       height, rectangle(middle, surface_mm, R"(fill="#e4e6e8" stroke="#5a6673")"),
-      rectangle(plan.waypoints_mm[0], plan.footprint_mm, R"(fill="#ffb02e44" stroke="#d98e00")"), route, dot / 3, dots, 2 * dot,
-      escape_markup(plan.drone.name), count_of(plan.waypoints_mm.size(), "photo"), surface_mm.width / 1000, surface_mm.height / 1000,
-      plan.distance_mm / 1000, height - 20);
+      rectangle(plan.waypoints_mm[0], plan.footprint_mm, R"(fill="#ffb02e44" stroke="#d98e00")"), route, dot / 3, dots,
+      2 * dot, escape_markup(plan.drone.name), count_of(plan.waypoints_mm.size(), "photo"), surface_mm.width / 1000,
+      surface_mm.height / 1000, plan.distance_mm / 1000, height - 20);
 }
 
 }  // namespace hairline

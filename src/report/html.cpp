@@ -54,7 +54,8 @@ void append_row(Json& table, const Json& row) {
 }
 
 /// What the page loads only once it shows a photo. A page on disk may load scripts, but not JSON.
-std::string photo_script(const Survey& survey, const SurveyPhoto& photo, const std::vector<const SurveyCrack*>& cracks) {
+std::string photo_script(const Survey& survey, const SurveyPhoto& photo,
+                         const std::vector<const SurveyCrack*>& cracks) {
   Json data = {{"tile", kDetailTilePx}, {"tiles", Json::array()}, {"cracks", Json::object()}};
   for (const cv::Point tile : photo.result.detail_tiles) data["tiles"].push_back({tile.x, tile.y});
   for (const SurveyCrack* crack : cracks) data["cracks"][std::to_string(crack->id)] = branches_json(survey, *crack);
@@ -106,10 +107,12 @@ void write_report(const Survey& survey, const fs::path& folder) {
     statements += std::format("<p{}>{}</p>\n", warning ? R"( class="warning")" : "", escape_markup(text));
   }
   std::string program;
-  for (const auto part : {embedded::viewer_js, embedded::table_js, embedded::profile_js, embedded::report_js}) program += part();
+  for (const auto part : {embedded::viewer_js, embedded::table_js, embedded::profile_js, embedded::report_js})
+    program += part();
   write_file(folder / "report.html",
              fill(embedded::report_html(),
-                  {{"title", escape_markup(survey.site.structure.empty() ? "Crack report" : "Crack report: " + survey.site.structure)},
+                  {{"title", escape_markup(survey.site.structure.empty() ? "Crack report"
+                                                                         : "Crack report: " + survey.site.structure)},
                    {"style", std::string(embedded::report_css())},
                    {"statements", statements},
                    {"version", HAIRLINE_VERSION},
@@ -120,7 +123,8 @@ void write_report(const Survey& survey, const fs::path& folder) {
   std::set<fs::path> used;
   for (size_t i = 0; i < scripts.size(); ++i) {
     used.insert(assets / scripts[i]);
-    for (const fs::path& file : picture_files(assets, survey.photos[i].key, survey.photos[i].result.detail_tiles)) used.insert(file);
+    for (const fs::path& file : picture_files(assets, survey.photos[i].key, survey.photos[i].result.detail_tiles))
+      used.insert(file);
   }
   remove_other_files(assets, used);
 }

@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "imaging/sample.h"
 #include "media/photo.h"
 
 namespace hairline {
@@ -14,7 +15,9 @@ std::vector<cv::Point> tiles_near(const std::vector<MeasuredCrack>& cracks, cv::
     for (const std::vector<Station>& branch : crack.branches) {
       for (const Station& station : branch) {
         const cv::Point2f reach(kMarginPx + station.radius, kMarginPx + station.radius);
-        const auto tile = [](cv::Point2f p) { return cv::Point(cvFloor(p.x / kDetailTilePx), cvFloor(p.y / kDetailTilePx)); };
+        const auto tile = [](cv::Point2f p) {
+          return cv::Point(cvFloor(p.x / kDetailTilePx), cvFloor(p.y / kDetailTilePx));
+        };
         cv::rectangle(wanted, tile(station.point - reach), tile(station.point + reach), 255, cv::FILLED);
       }
     }
@@ -36,16 +39,6 @@ cv::Mat3b pack(const cv::Mat3b& photo, const std::vector<cv::Point>& tiles) {
   return sheet;
 }
 
-/// Halving is several times faster than any other reduction.
-cv::Mat3b shrink(cv::Mat3b image, int factor) {
-  for (; factor > 1 && std::min(image.cols, image.rows) > 1; factor /= 2) {
-    cv::Mat3b half;
-    cv::resize(image(cv::Rect({}, image.size() / 2 * 2)), half, image.size() / 2, 0, 0, cv::INTER_LINEAR);
-    image = half;
-  }
-  return image;
-}
-
 int preview_factor(cv::Size photo) {
   constexpr int kMaxPreviewPx = 2048;
   int factor = 1;
@@ -55,7 +48,8 @@ int preview_factor(cv::Size photo) {
 
 }  // namespace
 
-std::vector<fs::path> picture_files(const fs::path& assets, const std::string& key, const std::vector<cv::Point>& tiles) {
+std::vector<fs::path> picture_files(const fs::path& assets, const std::string& key,
+                                    const std::vector<cv::Point>& tiles) {
   std::vector files{assets / (key + ".jpg")};
   if (!tiles.empty()) files.push_back(assets / (key + "-detail.jpg"));
   return files;

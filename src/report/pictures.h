@@ -11,11 +11,13 @@ namespace hairline {
 
 inline constexpr int kDetailTilePx = 128;
 
-/// Writes a photo's preview and its squares, packed into one picture. Returns each square's column and row in the photo.
+/// Writes a photo's preview and its squares, packed into one picture. Returns each square's column and row in the
+/// photo.
 std::vector<cv::Point> write_pictures(const fs::path& assets, const std::string& key, const cv::Mat3b& photo,
                                       const std::vector<MeasuredCrack>& cracks);
 
 /// The files that `write_pictures` makes.
-std::vector<fs::path> picture_files(const fs::path& assets, const std::string& key, const std::vector<cv::Point>& tiles);
+std::vector<fs::path> picture_files(const fs::path& assets, const std::string& key,
+                                    const std::vector<cv::Point>& tiles);
 
 }  // namespace hairline

@@ -23,19 +23,25 @@ Statement findings(const Survey& survey) {
   std::vector<std::string> counts;
   counts.reserve(states.size());
   for (const auto& [state, count] : states) counts.push_back(std::format("{} in state {}", count, state));
-  return {std::format("{} in {}{}{}.", count_of(survey.cracks.size(), "crack"), photos, counts.empty() ? "" : ". Suggested: ", join(counts))};
+  return {std::format("{} in {}{}{}.", count_of(survey.cracks.size(), "crack"), photos,
+                      counts.empty() ? "" : ". Suggested: ", join(counts))};
 }
 
 Statement visibility(const Survey& survey) {
   std::set<double> limits;
   for (const SurveyPhoto& photo : survey.photos) limits.insert(first_limit_mm(survey.element_of(photo).standards));
-  const std::string limit = limits.size() == 1 ? std::format("{:.2f} mm, the first limit of the standard,", *limits.begin())
-                                               : std::format("each element's first limit ({:.2f} to {:.2f} mm)", *limits.begin(), *limits.rbegin());
-  const size_t total = count_photos(survey, [](const SurveyPhoto& p) { return p.status != Status::kSkipped || p.dropped; });
-  const size_t seen = count_photos(survey, [](const SurveyPhoto& p) { return p.status == Status::kOk && p.min_width_mm; });
+  const std::string limit =
+      limits.size() == 1
+          ? std::format("{:.2f} mm, the first limit of the standard,", *limits.begin())
+          : std::format("each element's first limit ({:.2f} to {:.2f} mm)", *limits.begin(), *limits.rbegin());
+  const size_t total =
+      count_photos(survey, [](const SurveyPhoto& p) { return p.status != Status::kSkipped || p.dropped; });
+  const size_t seen =
+      count_photos(survey, [](const SurveyPhoto& p) { return p.status == Status::kOk && p.min_width_mm; });
   const bool all = seen == total && total > 0;
   return {std::format("Cracks as fine as {} could be seen in {} of {} ({} %).{}", limit, seen, count_of(total, "photo"),
-                      100 * seen / std::max<size_t>(total, 1), all ? "" : " Elsewhere, finding no crack does not show that there is none."),
+                      100 * seen / std::max<size_t>(total, 1),
+                      all ? "" : " Elsewhere, finding no crack does not show that there is none."),
           !all};
 }
 
@@ -44,16 +50,21 @@ Statement visibility(const Survey& survey) {
 std::vector<Statement> summarise(const Survey& survey) {
   std::vector<Statement> lines = {findings(survey), visibility(survey)};
   const auto warn = [&](const std::function<bool(const SurveyPhoto&)>& test, std::string_view what) {
-    if (const size_t count = count_photos(survey, test); count > 0) lines.push_back({std::format("{} {}", count_of(count, "photo"), what), true});
+    if (const size_t count = count_photos(survey, test); count > 0)
+      lines.push_back({std::format("{} {}", count_of(count, "photo"), what), true});
   };
   warn([](const SurveyPhoto& p) { return p.inspected() && !p.scale; },
-       "had no scale, so sizes there are in pixels and have no state. For millimetres, run again with --gsd, --distance, "
+       "had no scale, so sizes there are in pixels and have no state. For millimetres, run again with --gsd, "
+       "--distance, "
        "--marker or --known-length; --distance and --tilt need a known camera or --camera.");
   warn([](const SurveyPhoto& p) { return p.doubtful_scale; }, "had a doubt about scale; photos.csv gives the reason.");
-  warn([](const SurveyPhoto& p) { return p.inspected() && !quality_faults(p.result.quality).empty(); }, "had poor focus or exposure.");
+  warn([](const SurveyPhoto& p) { return p.inspected() && !quality_faults(p.result.quality).empty(); },
+       "had poor focus or exposure.");
   warn([](const SurveyPhoto& p) { return p.status == Status::kUnreadable; }, "could not be read.");
-  warn([](const SurveyPhoto& p) { return p.status == Status::kSkipped; }, "had to be skipped; photos.csv gives the reason.");
-  warn([&](const SurveyPhoto& p) { return p.element == 0 && survey.site.elements.size() > 1; }, "lay in no element of the site file.");
+  warn([](const SurveyPhoto& p) { return p.status == Status::kSkipped; },
+       "had to be skipped; photos.csv gives the reason.");
+  warn([&](const SurveyPhoto& p) { return p.element == 0 && survey.site.elements.size() > 1; },
+       "lay in no element of the site file.");
   if (count_photos(survey, [](const SurveyPhoto& p) { return p.crack_count > 0; }) > 1) {
     lines.push_back({"A crack that is in several photos is listed once for each."});
   }

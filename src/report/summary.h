@@ -9,8 +9,8 @@ struct Statement {
   bool warning = false;
 };
 
-/// What a reader must know before any table: what was found, and how much "nothing found" is worth. The terminal and the
-/// report open with the same lines.
+/// What a reader must know before any table: what was found, and how much "nothing found" is worth. The terminal and
+/// the report open with the same lines.
 std::vector<Statement> summarise(const Survey& survey);
 
 }  // namespace hairline

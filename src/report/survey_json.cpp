@@ -21,12 +21,15 @@ Json photo_json(const Survey& survey, const SurveyPhoto& photo) {
   entry["blur_px"] = rounded(photo.result.quality.blur_px, 1);
   entry["camera"] = {{"make", metadata.make}, {"model", metadata.model}, {"taken", metadata.taken}};
   if (const auto& p = metadata.position) {
-    entry["position"] = {{"latitude", p->latitude}, {"longitude", p->longitude}, {"altitude_m", rounded(p->altitude_m, 3)}};
+    entry["position"] = {
+        {"latitude", p->latitude}, {"longitude", p->longitude}, {"altitude_m", rounded(p->altitude_m, 3)}};
   }
-  if (const auto& a = metadata.attitude) entry["attitude_deg"] = {{"yaw", a->yaw_deg}, {"pitch", a->pitch_deg}, {"roll", a->roll_deg}};
+  if (const auto& a = metadata.attitude)
+    entry["attitude_deg"] = {{"yaw", a->yaw_deg}, {"pitch", a->pitch_deg}, {"roll", a->roll_deg}};
   if (const auto& scale = photo.scale) {
     entry["scale"] = {{"source", scale->source}, {"error", rounded(scale->error_at(scale->camera.centre), 4)}};
-    if (scale->knows_range) entry["scale"].update({{"focal_px", rounded(scale->camera.focal.x, 1)}, {"focal_source", scale->camera.source}});
+    if (scale->knows_range)
+      entry["scale"].update({{"focal_px", rounded(scale->camera.focal.x, 1)}, {"focal_source", scale->camera.source}});
   }
   return entry;
 }
@@ -41,9 +44,11 @@ Json elements_json(const Survey& survey) {
       Json states = Json::array();
       for (const Band& band : standard.bands) {
         Json& state = states.emplace_back(Json{{"state", band.state}});
-        if (std::isfinite(band.limit_mm)) state[band.includes_limit ? "up_to_mm" : "below_mm"] = rounded(band.limit_mm, 6);
+        if (std::isfinite(band.limit_mm))
+          state[band.includes_limit ? "up_to_mm" : "below_mm"] = rounded(band.limit_mm, 6);
       }
-      standards.push_back({{"name", standard.name}, {"title", standard.title}, {"source", standard.source}, {"states", states}});
+      standards.push_back(
+          {{"name", standard.name}, {"title", standard.title}, {"source", standard.source}, {"states", states}});
     }
     elements.push_back({{"name", element.name}, {"standards", standards}});
   }
@@ -54,8 +59,10 @@ Json branches_json(const Survey& survey, const SurveyCrack& crack) {
   Json branches = Json::array();
   for (const std::vector<Station>& branch : survey.shape_of(crack).branches) {
     Json widths = Json::array();
-    for (const std::optional<float> width : crack.best().widths[branches.size()]) widths.push_back(rounded(std::optional<double>(width), 3));
-    branches.push_back({{"points", polyline_json(centreline(branch))}, {crack.mm ? "widths_mm" : "widths_px", std::move(widths)}});
+    for (const std::optional<float> width : crack.best().widths[branches.size()])
+      widths.push_back(rounded(std::optional<double>(width), 3));
+    branches.push_back(
+        {{"points", polyline_json(centreline(branch))}, {crack.mm ? "widths_mm" : "widths_px", std::move(widths)}});
   }
   return branches;
 }
@@ -87,10 +94,13 @@ std::vector<EarlierPhoto> read_survey_photos(const fs::path& file) {
   try {
     const Json survey = Json::parse(read_file(file), all_but_cracks);
     if (const int version = survey.at("format_version"); version > kSurveyFormatVersion) {
-      throw Error("{} has survey format {}, and this Hairline reads up to {}; upgrade Hairline", file, version, kSurveyFormatVersion);
+      throw Error("{} has survey format {}, and this Hairline reads up to {}; upgrade Hairline", file, version,
+                  kSurveyFormatVersion);
     }
     std::vector<EarlierPhoto> photos;
-    for (const Json& photo : survey.at("photos")) photos.push_back({photo.at("path").get<std::string>(), photo.at("fingerprint"), photo.at("status") != "unreadable"});
+    for (const Json& photo : survey.at("photos"))
+      photos.push_back(
+          {photo.at("path").get<std::string>(), photo.at("fingerprint"), photo.at("status") != "unreadable"});
     return photos;
   } catch (const Json::exception&) {
     throw Error("{} is damaged or not Hairline's; choose another folder, or add --replace", file);

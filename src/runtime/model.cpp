@@ -7,20 +7,21 @@
 namespace hairline {
 
 std::map<std::string, std::string> ModelInfo::to_metadata() const {
-  return {{"hairline_format", std::to_string(kFormatVersion)},
-          {"task", "dense"},
-          {"classes", "crack"},
-          {"input_size", "native"},
-          {"normalisation", std::format("inside the model: (BGR byte - {}) * {}", graph::kInputZero, graph::kInputScale)},
-          {"architecture", architecture},
-          {"precision", precision},
-          {"cell", std::to_string(cell)},
-          {"stride", std::to_string(stride)},
-          {"tile_margin", std::to_string(tile_margin)},
-          {"threshold", std::format("{}", thresholds.pixel)},
-          {"evidence_px", std::format("{}", thresholds.evidence_px)},
-          {"max_gap_px", std::format("{}", thresholds.max_gap_px)},
-          {"credit", credit}};
+  return {
+      {"hairline_format", std::to_string(kFormatVersion)},
+      {"task", "dense"},
+      {"classes", "crack"},
+      {"input_size", "native"},
+      {"normalisation", std::format("inside the model: (BGR byte - {}) * {}", graph::kInputZero, graph::kInputScale)},
+      {"architecture", architecture},
+      {"precision", precision},
+      {"cell", std::to_string(cell)},
+      {"stride", std::to_string(stride)},
+      {"tile_margin", std::to_string(tile_margin)},
+      {"threshold", std::format("{}", thresholds.pixel)},
+      {"evidence_px", std::format("{}", thresholds.evidence_px)},
+      {"max_gap_px", std::format("{}", thresholds.max_gap_px)},
+      {"credit", credit}};
 }
 
 Model open_model(std::string_view onnx, const std::string& name) {
@@ -29,7 +30,8 @@ Model open_model(std::string_view onnx, const std::string& name) {
   const auto number = [&](const std::string& key, double lowest, double highest) {
     const auto value = parse_number(metadata[key]);
     if (!value || *value < lowest || *value > highest) {
-      throw Error("{} is not a Hairline model: its metadata has no valid '{}'; make one with 'hairline train'", name, key);
+      throw Error("{} is not a Hairline model: its metadata has no valid '{}'; make one with 'hairline train'", name,
+                  key);
     }
     return static_cast<float>(*value);
   };

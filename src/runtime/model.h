@@ -7,8 +7,8 @@ namespace hairline {
 /// How a map of probabilities becomes cracks.
 struct Thresholds {
   float pixel = 0.35F;     ///< The probability from which a pixel is traced.
-  float evidence_px = 20;  ///< The least sum of probability beyond `pixel` along a crack, scaled to 1 a pixel.
-  float max_gap_px = 24;   ///< The longest break that is bridged.
+  float evidence_px = 16;  ///< The least length of a crack, where doubtful stretches count for little.
+  float max_gap_px = 36;   ///< The longest break that is bridged.
 };
 
 /// What a model file says of itself, in its ONNX metadata.

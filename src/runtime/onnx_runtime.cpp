@@ -27,7 +27,8 @@ Ort::Session open_session(std::string_view onnx) {
 
 class OnnxRuntime final : public Engine {
  public:
-  explicit OnnxRuntime(std::string_view onnx) : session_(open_session(onnx)), output_names_(session_.GetOutputNames()) {}
+  explicit OnnxRuntime(std::string_view onnx)
+      : session_(open_session(onnx)), output_names_(session_.GetOutputNames()) {}
 
   void run(const cv::Mat3b& image, const Reader& read) const override {
     const cv::Mat3b packed = image.isContinuous() ? image : image.clone();
@@ -38,7 +39,8 @@ class OnnxRuntime final : public Engine {
     std::vector<const char*> names;
     names.reserve(output_names_.size());
     for (const std::string& name : output_names_) names.push_back(name.c_str());
-    std::vector<Ort::Value> results = session_.Run(Ort::RunOptions(), &input_name, &input, 1, names.data(), names.size());
+    std::vector<Ort::Value> results =
+        session_.Run(Ort::RunOptions(), &input_name, &input, 1, names.data(), names.size());
 
     std::vector<cv::Mat> outputs;
     for (Ort::Value& result : results) {

@@ -26,7 +26,8 @@ std::optional<KnownLength> known_length_of(const SurveyPhoto& photo, const Scale
     if (!names(known, photo)) continue;
     const cv::Rect2d frame({}, cv::Size2d(photo.result.size + cv::Size(1, 1)));
     if (!frame.contains(known.from) || !frame.contains(known.to)) {
-      throw UsageError("a known length's point is outside {}, which is {} x {} pixels", photo.file.name, photo.result.size.width, photo.result.size.height);
+      throw UsageError("a known length's point is outside {}, which is {} x {} pixels", photo.file.name,
+                       photo.result.size.width, photo.result.size.height);
     }
     return known;
   }
@@ -38,7 +39,8 @@ bool lies_on_marker(const MeasuredCrack& crack, const std::vector<Polyline>& mar
   return std::ranges::any_of(markers, [&](const Polyline& corners) {
     const double margin = cv::norm(corners[0] - corners[1]) / 10;
     return std::ranges::all_of(crack.branches, [&](const std::vector<Station>& branch) {
-      return std::ranges::all_of(branch, [&](const Station& s) { return cv::pointPolygonTest(corners, s.point, true) > -margin; });
+      return std::ranges::all_of(
+          branch, [&](const Station& s) { return cv::pointPolygonTest(corners, s.point, true) > -margin; });
     });
   });
 }
@@ -87,16 +89,19 @@ void screen_photos(Survey& survey, bool paper_rule) {
   const std::vector<bool> fails = fails_paper_rule(qualities);
   for (size_t i = 0; paper_rule && i < kept.size(); ++i) {
     kept[i]->dropped = fails[i];
-    if (fails[i]) mark(*kept[i], Status::kSkipped, "no sharper than the flight's mean, with more than its mean entropy");
+    if (fails[i])
+      mark(*kept[i], Status::kSkipped, "no sharper than the flight's mean, with more than its mean entropy");
   }
 }
 
 void check_known_lengths(const Survey& survey) {
   for (const Element& element : survey.site.elements) {
     for (const KnownLength& known : element.scale.known_lengths) {
-      const auto matches = std::ranges::count_if(survey.photos, [&](const SurveyPhoto& photo) { return names(known, photo); });
+      const auto matches =
+          std::ranges::count_if(survey.photos, [&](const SurveyPhoto& photo) { return names(known, photo); });
       if (matches == 1) continue;
-      throw UsageError("the known length's photo '{}' matches {}; give its path inside the input folder", known.photo, count_of(matches, "photo"));
+      throw UsageError("the known length's photo '{}' matches {}; give its path inside the input folder", known.photo,
+                       count_of(matches, "photo"));
     }
   }
 }
@@ -106,11 +111,12 @@ void scale_photos(Survey& survey, const std::vector<KnownCamera>& cameras) {
     if (photo.status == Status::kUnreadable) continue;
     const Element& element = survey.element_of(photo);
     const cv::Size size = photo.result.size;
-    auto [scale, notes] = find_scale(element.scale, {.size = size,
-                                                     .metadata = photo.metadata,
-                                                     .camera = find_camera(photo.metadata, size, element.calibration, cameras),
-                                                     .markers = photo.markers,
-                                                     .known_length = known_length_of(photo, element.scale)});
+    auto [scale, notes] =
+        find_scale(element.scale, {.size = size,
+                                   .metadata = photo.metadata,
+                                   .camera = find_camera(photo.metadata, size, element.calibration, cameras),
+                                   .markers = photo.markers,
+                                   .known_length = known_length_of(photo, element.scale)});
     if (scale) photo.mm_per_px = scale->mm_per_px(scale->camera.centre);
     photo.scale = std::move(scale);
     if (!photo.inspected()) continue;
@@ -118,7 +124,8 @@ void scale_photos(Survey& survey, const std::vector<KnownCamera>& cameras) {
       photo.doubtful_scale = !notes.empty();
       photo.min_width_mm = *coarsest * min_width_px(photo.result.quality);
       if (const double limit = first_limit_mm(element.standards); *photo.min_width_mm > limit * (1 + 1e-6)) {
-        mark(photo, Status::kTooCoarse, std::format("shows cracks from {:.3g} mm, but the first limit is {:.3g} mm", *photo.min_width_mm, limit));
+        mark(photo, Status::kTooCoarse,
+             std::format("shows cracks from {:.3g} mm, but the first limit is {:.3g} mm", *photo.min_width_mm, limit));
       }
     } else {
       notes.emplace_back("no scale");

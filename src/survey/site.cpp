@@ -22,7 +22,8 @@ fs::path find_folder(const Setting& setting, const std::vector<fs::path>& inputs
   setting.fail(std::format("there is no folder '{}' in the inputs or beside this file", setting.text()));
 }
 
-Element read_element(const Setting& entry, Element element, const std::vector<fs::path>& inputs, const fs::path& beside) {
+Element read_element(const Setting& entry, Element element, const std::vector<fs::path>& inputs,
+                     const fs::path& beside) {
   std::vector<std::string> keys = {"folder", "standard"};
   for (const ScaleKey& key : scale_keys()) keys.push_back(key.name);
   entry.allow_only(keys);
@@ -31,7 +32,8 @@ Element read_element(const Setting& entry, Element element, const std::vector<fs
   if (entry.has("standard")) {
     element.standards = entry["standard"].as([&](const std::string& name) {
       const fs::path file = beside / to_path(name);
-      return load_standards(fs::is_regular_file(file) || fs::is_regular_file(file.parent_path()) ? file.string() : name);
+      return load_standards(fs::is_regular_file(file) || fs::is_regular_file(file.parent_path()) ? file.string()
+                                                                                                 : name);
     });
   }
   if (entry.has("gsd") || entry.has("distance") || entry.has("marker") || entry.has("known-length")) {
@@ -50,14 +52,16 @@ Element read_element(const Setting& entry, Element element, const std::vector<fs
 }  // namespace
 
 size_t Site::element_of(const fs::path& photo) const {
-  for (fs::path folder = fs::canonical(fs::absolute(photo).parent_path()); folder.has_relative_path(); folder = folder.parent_path()) {
+  for (fs::path folder = fs::canonical(fs::absolute(photo).parent_path()); folder.has_relative_path();
+       folder = folder.parent_path()) {
     const auto found = std::ranges::find(elements, folder, &Element::folder);
     if (found != elements.end()) return found - elements.begin();
   }
   return 0;
 }
 
-Site load_site(const fs::path& file, const std::vector<fs::path>& inputs, const std::string& standard, const ScaleSettings& scale) {
+Site load_site(const fs::path& file, const std::vector<fs::path>& inputs, const std::string& standard,
+               const ScaleSettings& scale) {
   Element unnamed{.standards = load_standards(standard), .scale = scale};
   if (!scale.camera.empty()) unnamed.calibration = read_calibration(scale.camera);
   Site site{.elements = {unnamed}};
@@ -68,7 +72,8 @@ Site load_site(const fs::path& file, const std::vector<fs::path>& inputs, const 
   if (root.has("structure")) site.structure = root["structure"].text();
   for (const Setting& entry : root["elements"].entries()) {
     Element element = read_element(entry, unnamed, inputs, fs::absolute(file).parent_path());
-    if (std::ranges::count(site.elements, element.folder, &Element::folder) > 0) entry["folder"].fail("another element has this folder");
+    if (std::ranges::count(site.elements, element.folder, &Element::folder) > 0)
+      entry["folder"].fail("another element has this folder");
     site.elements.push_back(std::move(element));
   }
   return site;

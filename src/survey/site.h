@@ -27,6 +27,7 @@ struct Site {
 /// Reads a site file, or makes a site of the unnamed element alone where `file` is empty. Elements start from the
 /// `standard` and `scale` given; one that has a scale of its own takes no other. Their folders are looked for in the
 /// `inputs`, beside the inputs, and beside the file.
-Site load_site(const fs::path& file, const std::vector<fs::path>& inputs, const std::string& standard, const ScaleSettings& scale);
+Site load_site(const fs::path& file, const std::vector<fs::path>& inputs, const std::string& standard,
+               const ScaleSettings& scale);
 
 }  // namespace hairline

@@ -64,7 +64,9 @@ struct Survey {
   std::vector<SurveyCrack> cracks;
 
   [[nodiscard]] const Element& element_of(const SurveyPhoto& photo) const { return site.elements[photo.element]; }
-  [[nodiscard]] const MeasuredCrack& shape_of(const SurveyCrack& crack) const { return photos[crack.photo].result.cracks[crack.index]; }
+  [[nodiscard]] const MeasuredCrack& shape_of(const SurveyCrack& crack) const {
+    return photos[crack.photo].result.cracks[crack.index];
+  }
 };
 
 }  // namespace hairline

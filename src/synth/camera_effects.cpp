@@ -15,7 +15,8 @@ cv::Mat1f motion_kernel(Random& random) {
   const cv::Point2f half = direction * random.uniform(0.5F, 1.6F);
   const cv::Point2f centre(2, 2);
   cv::Mat1f kernel(5, 5, 0.F);
-  for (const auto& [pixel, amount] : rasterise({Stroke::uniform({centre - half, centre + half}, 1, 1)}, kernel.size())) {
+  for (const auto& [pixel, amount] :
+       rasterise({Stroke::uniform({centre - half, centre + half}, 1, 1)}, kernel.size())) {
     kernel(pixel) = amount;
   }
   return kernel / cv::sum(kernel)[0];
@@ -55,6 +56,7 @@ cv::Mat3b photograph(cv::Mat3f scene, Random& random) {
   }
   cv::Mat3b photo;
   scene.convertTo(photo, CV_8U);
+  if (random.chance(0.03F)) cv::transform(photo, photo, cv::Matx33f::all(1.F / 3));
   const auto mean = static_cast<float>(std::max(cv::mean(photo)[1], 10.));
   cv::LUT(photo, tone_curves(mean, random).reshape(3), photo);
   return random.chance(0.35F) ? decode_photo(encode_image(photo, ".jpg", random.integer(55, 95))) : photo;

@@ -105,9 +105,9 @@ void label(Canvas& canvas, const std::vector<Stroke>& strokes, float faintest) {
     size_t visible = stroke.points.size();
     while (visible > 0 && stroke.widths[visible - 1] * stroke.opacities[visible - 1] < 0.6F * faintest) --visible;
     std::ranges::fill(stroke.opacities, 1.F);
-    outlines.push_back(stroke.widened(1, 5));
+    outlines.push_back(stroke.widened(1.15F, 4.8F));
     stroke.points.resize(visible);
-    bodies.push_back(stroke);
+    bodies.push_back(stroke.widened(0.9F, 0));
     middles.push_back(stroke.widened(0, 3));
   }
   mark(outlines, kUnsure);
@@ -118,17 +118,19 @@ void label(Canvas& canvas, const std::vector<Stroke>& strokes, float faintest) {
 }  // namespace
 
 Stroke crack_stroke(cv::Point2f from, cv::Point2f to, float width, float opacity, Random& random) {
-  const float step = std::max(random.log_uniform(1.3F, 4), width * random.uniform(0.2F, 0.5F));
+  const float step = std::max(random.log_uniform(1.3F, 4), width * random.log_uniform(0.2F, 1.3F));
   Stroke stroke = Stroke::uniform(jagged_path(from, to, step, random.uniform(0.09F, 0.24F), random), width, opacity);
   const size_t count = stroke.points.size();
   const std::vector<float> quick = drift(count, random.uniform(1, 4), random);
   const std::vector<float> slow = drift(count, random.uniform(10, 50), random);
   const std::vector<float> fade = drift(count, random.uniform(2, 12), random);
-  const float unevenness = random.uniform(0.1F, width < 3 ? 0.5F : 0.28F);
-  const float clogged_below = width < 5 && random.chance(0.4F) ? random.uniform(-1.3F, -0.4F) : -9;  // Dust fills stretches.
+  const float unevenness = (width < 3 ? random.uniform(0.1F, 0.5F) : random.uniform(0.03F, 0.28F));
+  const float clogged_below =
+      width < 5 && random.chance(0.4F) ? random.uniform(-1.3F, -0.4F) : -9;  // Dust fills stretches.
   for (size_t i = 0; i < count; ++i) {
     stroke.widths[i] *= std::exp(unevenness * (quick[i] + 0.7F * slow[i]));
-    stroke.opacities[i] = std::min(0.97F, opacity * std::exp(0.5F * unevenness * fade[i])) * (fade[i] < clogged_below ? 0.3F : 1);
+    stroke.opacities[i] =
+        std::min(0.97F, opacity * std::exp(0.5F * unevenness * fade[i])) * (fade[i] < clogged_below ? 0.3F : 1);
   }
   return stroke;
 }
@@ -138,11 +140,11 @@ void add_crack(Canvas& canvas, Random& random) {
   const float faintest = faintest_visible(image);
   const float kind = random.uniform();
   float opacity = random.uniform(0.4F, 0.92F);
-  float width = random.log_uniform(4, 40);
-  if (kind < 0.62F) {
+  float width = random.log_uniform(4, 36);
+  if (kind < 0.54F) {
     opacity = random.uniform(0.2F, 0.75F);
     width = faintest * random.log_uniform(1, 4) / opacity;
-  } else if (kind < 0.86F) {
+  } else if (kind < 0.79F) {
     width = random.log_uniform(1, 4);
     opacity = std::min(0.95F, std::max(random.uniform(0.2F, 0.9F), 1.5F * faintest));
   }
@@ -154,20 +156,29 @@ void add_crack(Canvas& canvas, Random& random) {
   if (random.chance(0.1F)) add_halo(image, strokes, cv::Vec3f::all(random.uniform(1.05F, 1.3F)), random);
   if (random.chance(0.3F)) {  // The lit edge.
     const cv::Point2f towards_light = heading(random.angle()) * (1 + width / 3);
-    shade(image, rasterise({strokes[0].shifted(towards_light)}, image.size()), cv::Vec3f::all(random.uniform(1.1F, 1.45F)));
+    shade(image, rasterise({strokes[0].shifted(towards_light)}, image.size()),
+          cv::Vec3f::all(random.uniform(1.1F, 1.45F)));
   }
   if (random.chance(0.3F)) shade(image, rasterise(chips(strokes[0], width, random), image.size()), {});
 
-  const float softness = random.chance(0.75F) ? random.uniform(1, 1.7F) : random.uniform(1.7F, 2.2F + std::min(width, 3.F));
-  std::vector<Covered> cover = rasterise(strokes, image.size(), softness);
+  const float softness =
+      random.chance(0.75F) ? random.uniform(1, 1.7F) : random.uniform(1.7F, 2.2F + std::min(width, 3.F));
+  cv::Mat1f raggedness;
+  if (width > 4) {
+    const float stone = width * random.uniform(0.4F, 1.5F);
+    raggedness = cloud_field(image.size(), {stone, stone}, random);
+    raggedness *= random.uniform(0.04F, 0.22F);
+  }
+  std::vector<Covered> cover = rasterise(strokes, image.size(), softness, raggedness);
   if (width > 4) {  // Grit and ledges show inside.
     const float grain = random.uniform(2, 9);
-    const cv::Mat1f inside = noise_field(image.size(), {grain, grain}, random) * random.uniform(0.02F, 0.2F);
+    const cv::Mat1f inside = noise_field(image.size(), {grain, grain}, random) * random.log_uniform(0.01F, 0.2F);
     for (auto& [pixel, amount] : cover) amount = std::min(0.98F, amount * (1 + inside(pixel)));
   }
-  const bool filled_with_lime = width > 1.5F && width < 14 && cv::mean(image)[1] < 175 && random.chance(0.12F);
+  const bool filled_with_lime = width > 1.5F && cv::mean(image)[1] < 185 && random.chance(0.16F);
   if (filled_with_lime) {
-    paint(image, cover, cv::Vec3f::all(random.uniform(235, 280)));
+    for (Covered& covered : cover) covered.amount = std::min(1.F, covered.amount / opacity);
+    paint(image, cover, cv::Vec3f::all(random.uniform(220, 260)));
   } else {
     const float rust = random.chance(0.3F) ? random.uniform(0, 0.25F) : random.uniform(-0.05F, 0.05F);
     shade(image, cover, {-std::min(rust, 1 - opacity), 0, rust});
@@ -199,7 +210,7 @@ cv::Mat1b labels_from_mask(const cv::Mat1b& mask, int slack) {
   cv::Mat1b middle;
   cv::Mat1b body;
   cv::Mat1b outline;
-  cv::dilate(thin(crack, 1, Thinning::kGuoHall).image.clone(), middle, cv::Mat());
+  cv::dilate(thin(threshold(crack, 1), Thinning::kGuoHall).image.clone(), middle, cv::Mat());
   cv::erode(crack, body, disc(slack));
   cv::dilate(mask, outline, cv::Mat1b::ones(5, 5));
   cv::Mat1b labels(mask.size(), kSound);
@@ -213,7 +224,8 @@ void add_cutting(Canvas& canvas, const CrackCutting& cutting, Random& random) {
   const auto strength = static_cast<float>(cv::sum(cutting.darkness)[0] / std::max(crack_length, 1.));
   const float faintest = 1.4F * faintest_visible(canvas.image);
   if (crack_length < 10 || strength < faintest) return;
-  modulate(canvas.image, cutting.darkness, cv::Vec3f::all(-random.log_uniform(std::max(0.25F, faintest / strength), 1)));
+  modulate(canvas.image, cutting.darkness,
+           cv::Vec3f::all(-random.log_uniform(std::max(0.25F, faintest / strength), 1)));
   canvas.labels = cv::max(canvas.labels, labels);
 }
 

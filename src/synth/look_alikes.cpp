@@ -28,7 +28,8 @@ cv::Vec3f dirt(Random& random) {
 }
 
 cv::Vec3f any_colour(Random& random) {
-  if (random.chance(0.45F)) return cv::Vec3f::all(random.chance(0.75F) ? random.uniform(10, 80) : random.uniform(210, 255));
+  if (random.chance(0.45F))
+    return cv::Vec3f::all(random.chance(0.75F) ? random.uniform(10, 80) : random.uniform(210, 255));
   cv::Vec3f colour;
   for (int c = 0; c < 3; ++c) colour[c] = random.uniform(10, 240);
   return colour;
@@ -65,8 +66,10 @@ Polyline any_edge(const cv::Mat& image, float jagged_share, Random& random) {
   const cv::Point2f centre = random_point(image.size(), random);
   const float angle = built_angle(random);
   const float reach = 1.5F * span_of(image);
-  if (!random.chance(jagged_share)) return straight_path(centre, angle, 2 * reach, 4, random.log_uniform(0.05F, 1), random);
-  return jagged_path(centre - heading(angle) * reach, centre + heading(angle) * reach, 3, random.uniform(0.05F, 0.25F), random);
+  if (!random.chance(jagged_share))
+    return straight_path(centre, angle, 2 * reach, 4, random.log_uniform(0.05F, 1), random);
+  return jagged_path(centre - heading(angle) * reach, centre + heading(angle) * reach, 3, random.uniform(0.05F, 0.25F),
+                     random);
 }
 
 void add_formwork_line(cv::Mat3f& image, Random& random) {
@@ -79,19 +82,23 @@ void add_formwork_line(cv::Mat3f& image, Random& random) {
   const float opacity = random.log_uniform(0.1F, 0.9F);
   const cv::Point2f centre = random_point(image.size(), random);
   const Polyline path = straight_path(centre, angle, length, 2 + width / 3, wobble, random);
-  const Stroke line = worn(Stroke::uniform(path, width, opacity), random.uniform(0.02F, width > 8 ? 0.25F : 0.55F), random);
+  const Stroke line =
+      worn(Stroke::uniform(path, width, opacity), random.uniform(0.02F, width > 8 ? 0.25F : 0.55F), random);
 
-  if (crosses && random.chance(0.35F)) modulate(image, side_of(path, image.size(), 1), cv::Vec3f::all(random.normal(0.07F)));
+  if (crosses && random.chance(0.35F))
+    modulate(image, side_of(path, image.size(), 1), cv::Vec3f::all(random.normal(0.07F)));
   if (random.chance(0.3F)) {  // Sand streaks and grime follow a leaking joint.
     const float spread = random.uniform(5, 25);
-    const Stroke band = Stroke::uniform(straight_path(centre, angle, length, spread / 2, 2, random), spread + width, 0.5F);
+    const Stroke band =
+        Stroke::uniform(straight_path(centre, angle, length, spread / 2, 2, random), spread + width, 0.5F);
     std::vector<Covered> cover = rasterise({worn(band, 0.3F, random)}, image.size(), spread * 0.7F);
     const cv::Mat1f sand = noise_field(image.size(), {2, 2}, random) * random.uniform(0, 1.2F);
     for (auto& [pixel, amount] : cover) amount *= 0.45F * (1 + sand(pixel));
     shade(image, cover, dirt(random));
   }
   if (random.chance(0.45F)) {  // A fin of mortar catches the light.
-    shade(image, rasterise({line.shifted(across * (width / 2 + 1))}, image.size()), cv::Vec3f::all(random.uniform(1.1F, 1.7F)));
+    shade(image, rasterise({line.shifted(across * (width / 2 + 1))}, image.size()),
+          cv::Vec3f::all(random.uniform(1.1F, 1.7F)));
   }
   std::vector lines{line};
   if (random.chance(0.35F)) {  // Voids and crumbs along the joint.
@@ -107,7 +114,9 @@ void add_formwork_line(cv::Mat3f& image, Random& random) {
     const float apart = random.sign() * (width + random.log_uniform(3, 80));
     lines.push_back(worn(line.shifted(across * apart), 0.3F, random));
   }
-  shade(image, rasterise(lines, image.size(), random.log_uniform(1, 2.5F)), dirt(random));
+  const float softness =
+      random.chance(0.65F) ? random.log_uniform(1, 2.5F) : random.uniform(2, 3 + std::min(width, 8.F));
+  shade(image, rasterise(lines, image.size(), softness), dirt(random));
 }
 
 /// The joints of slabs, blocks or formwork panels.
@@ -123,13 +132,15 @@ void add_joint_grid(cv::Mat3f& image, Random& random) {
   const cv::Point2f origin = random_point(image.size(), random);
   const float reach = 1.42F * span_of(image);
   const auto joint = [&](cv::Point2f centre, float direction, float length) {
-    return worn(Stroke::uniform(straight_path(centre, direction, length, 3, 0.35F, random), width, opacity), raggedness, random);
+    return worn(Stroke::uniform(straight_path(centre, direction, length, 3, 0.35F, random), width, opacity), raggedness,
+                random);
   };
   std::vector<Stroke> joints;
   for (int row = -cvCeil(reach / course); row <= cvCeil(reach / course); ++row) {
     const cv::Point2f start = origin + perpendicular(along) * course * row;
     joints.push_back(joint(start, angle, 2 * reach));
-    const cv::Point2f first = start + perpendicular(along) * (course / 2) + along * (staggered ? random.uniform(0, block) : 0);
+    const cv::Point2f first =
+        start + perpendicular(along) * (course / 2) + along * (staggered ? random.uniform(0, block) : 0);
     for (int column = -cvCeil(reach / block); column <= cvCeil(reach / block); ++column) {
       const cv::Point2f centre = first + along * block * column;
       if (cv::norm(centre - origin) < reach) joints.push_back(joint(centre, angle + kQuarterTurn, course));
@@ -194,6 +205,19 @@ void add_pen_mark_or_cable(cv::Mat3f& image, Random& random) {
   paint(image, cover, any_colour(random));
 }
 
+/// Inspectors follow cracks with a coloured crayon, so a crooked line may still be a drawn one.
+void add_crayon_line(cv::Mat3f& image, Random& random) {
+  const cv::Point2f centre = random_point(image.size(), random);
+  const cv::Point2f reach = heading(random.angle()) * span_of(image);
+  const Polyline path = jagged_path(centre - reach, centre + reach, random.uniform(6, 16), 0.14F, random);
+  cv::Vec3f colour = cv::Vec3f::all(random.uniform(20, 70));
+  colour[random.integer(0, 2)] = random.uniform(170, 240);
+  const float width = random.log_uniform(1.5F, 10);
+  paint(image,
+        rasterise({worn(Stroke::uniform(path, width, random.uniform(0.5F, 0.9F)), 0.15F, random)}, image.size(), 1.5F),
+        colour);
+}
+
 void add_writing(cv::Mat3f& image, Random& random) {
   std::string text;
   for (int left = random.integer(2, 6); left > 0; --left) text += static_cast<char>(random.integer('0', 'z'));
@@ -244,7 +268,11 @@ void add_weathering(cv::Mat3f& image, Random& random) {
     cv::Mat1f stain = cloud_field(image.size(), grain, random);
     const float level = random.uniform(-0.3F, 1.6F);
     stain = cv::min(cv::max((stain - level) * random.log_uniform(0.4F, 6), 0), 1);
-    const cv::Vec3f full = random.chance(0.2F) ? cv::Vec3f::all(0.8F) : dirt(random) - cv::Vec3f::all(1);
+    const cv::Vec3f lime = cv::Vec3f::all(0.8F);
+    const cv::Vec3f algae(-1.3F, -0.7F, -0.9F);
+    const cv::Vec3f rust(-1.5F, -0.8F, -0.2F);
+    const cv::Vec3f full =
+        random.chance(0.3F) ? random.pick(std::array{lime, lime, algae, rust}) : dirt(random) - cv::Vec3f::all(1);
     modulate(image, stain, full * random.log_uniform(0.07F, 0.5F));
   }
   if (random.chance(0.15F)) add_runs(image, random);
@@ -253,7 +281,8 @@ void add_weathering(cv::Mat3f& image, Random& random) {
 void add_pits(cv::Mat3f& image, Random& random) {
   const float largest = random.log_uniform(2.5F, 16);
   std::vector<Stroke> pits;
-  for (int left = cvCeil(random.log_uniform(4e-5F, 4e-3F / largest) * static_cast<float>(image.total())); left > 0; --left) {
+  for (int left = cvCeil(random.log_uniform(4e-5F, 4e-3F / largest) * static_cast<float>(image.total())); left > 0;
+       --left) {
     const float size = random.log_uniform(1, largest);
     const cv::Point2f from = random_point(image.size(), random);
     const cv::Point2f along = heading(random.angle());
@@ -269,18 +298,20 @@ void add_pits(cv::Mat3f& image, Random& random) {
   const float grain = size / random.uniform(2, 5);
   const cv::Mat1f outline = cloud_field(image.size(), {grain, grain}, random);
   std::vector<Covered> hollow = rasterise({Stroke::uniform({centre, centre}, size, 1)}, image.size(), size);
-  for (auto& [pixel, amount] : hollow) amount = std::clamp((amount * (1 + 0.3F * outline(pixel)) - 0.5F) * size / 2, 0.F, 1.F);
+  for (auto& [pixel, amount] : hollow)
+    amount = std::clamp((amount * (1 + 0.3F * outline(pixel)) - 0.5F) * size / 2, 0.F, 1.F);
   shade(image, hollow, cv::Vec3f::all(random.uniform(0.08F, 0.6F)));
 }
 
 void add_false_line(cv::Mat3f& image, Random& random) {
   const float kind = random.uniform();
-  const auto draw = kind < 0.54F   ? add_formwork_line
-                    : kind < 0.59F ? add_joint_grid
-                    : kind < 0.65F ? add_ring
-                    : kind < 0.78F ? add_scratches
-                    : kind < 0.95F ? add_pen_mark_or_cable
-                                   : add_writing;
+  const auto draw = kind < 0.54F    ? add_formwork_line
+                    : kind < 0.59F  ? add_joint_grid
+                    : kind < 0.65F  ? add_ring
+                    : kind < 0.78F  ? add_scratches
+                    : kind < 0.92F  ? add_pen_mark_or_cable
+                    : kind < 0.955F ? add_crayon_line
+                                    : add_writing;
   draw(image, random);
 }
 

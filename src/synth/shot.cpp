@@ -40,14 +40,17 @@ void add_marker(cv::Mat3f& light, const cv::Mat2f& points, cv::Rect2d square) {
   constexpr int kCells = 6;
   cv::Mat1b cells;
   cv::aruco::getPredefinedDictionary(cv::aruco::DICT_4X4_50).generateImageMarker(0, kCells, cells);
-  const auto cell_of = [&](cv::Vec2f mm) { return (cv::Point2d(mm[0], mm[1]) - square.tl()) * (kCells / square.width); };
+  const auto cell_of = [&](cv::Vec2f mm) {
+    return (cv::Point2d(mm[0], mm[1]) - square.tl()) * (kCells / square.width);
+  };
   for (int y = 0; y + 1 < light.rows; ++y) {
     for (int x = 0; x + 1 < light.cols; ++x) {
       if (!cv::Rect2d(-1, -1, kCells + 2, kCells + 2).contains(cell_of(points(y, x)))) continue;
       float sum = 0;
       for (int i = 0; i < 16; ++i) {
         const cv::Point2f offset = (cv::Point2f(cv::Point(i, i * 7 % 16)) - cv::Point2f(7.5F, 7.5F)) / 16;
-        const cv::Point2d at = cell_of(points(y, x) + (points(y, x + 1) - points(y, x)) * offset.x + (points(y + 1, x) - points(y, x)) * offset.y);
+        const cv::Point2d at = cell_of(points(y, x) + (points(y, x + 1) - points(y, x)) * offset.x +
+                                       (points(y + 1, x) - points(y, x)) * offset.y);
         const bool black = cv::Rect2d(0, 0, kCells, kCells).contains(at) && cells(cvFloor(at.y), cvFloor(at.x)) == 0;
         sum += black ? 0.03F : 0.8F;
       }
@@ -64,13 +67,15 @@ cv::Mat3b develop(cv::Mat3f light, const Optics& optics, Random& random) {
   for (int i = 0; i < kLevels; ++i) {
     const double value = std::pow(i / (kLevels - 1.), 2);
     const double response = std::pow(value, 1.25);  // A Naka-Rushton curve that keeps mid grey where gamma has it.
-    curve[i] = static_cast<float>(255 * (optics.finished ? 1.22 * response / (response + 0.27) : std::pow(value, 1 / kGamma)));
+    curve[i] =
+        static_cast<float>(255 * (optics.finished ? 1.22 * response / (response + 0.27) : std::pow(value, 1 / kGamma)));
   }
   const float deviation = optics.noise * 0.3F;
   for (int y = 0; y < light.rows; ++y) {
     for (int x = 0; x < light.cols; ++x) {
       for (float& value : light(y, x).val) {
-        value = curve[std::clamp(cvRound((std::sqrt(value) + deviation * noise(y, x)) * (kLevels - 1)), 0, kLevels - 1)];
+        value =
+            curve[std::clamp(cvRound((std::sqrt(value) + deviation * noise(y, x)) * (kLevels - 1)), 0, kLevels - 1)];
       }
     }
   }
@@ -118,10 +123,15 @@ std::vector<Stroke> project(const WallCrack& crack, const Camera& camera, const 
 
 Shot shoot(const Wall& wall, const Camera& camera, const Pose& pose, const Optics& optics, Random& random) {
   const cv::Mat2f points = wall_points(camera, pose);
-  cv::Mat3f light = light_from(wall.texture, points / wall.mm_per_texel);
+  const cv::Mat2f texels = points / wall.mm_per_texel;
+  cv::Mat3f light = light_from(wall.texture, texels);
+  cv::Mat1f raggedness;
+  cv::remap(wall.raggedness, raggedness, texels, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_REFLECT);
   std::vector<Stroke> strokes;
-  for (const WallCrack& crack : wall.cracks) std::ranges::move(project(crack, camera, pose), std::back_inserter(strokes));
-  shade(light, rasterise(strokes, camera.size), {});
+  for (const WallCrack& crack : wall.cracks)
+    std::ranges::move(project(crack, camera, pose), std::back_inserter(strokes));
+  const std::vector<Covered> cover = rasterise(strokes, camera.size, 1, raggedness);
+  wall.lime_filled ? paint(light, cover, cv::Vec3f::all(0.8F)) : shade(light, cover, {});
   if (!wall.marker_mm.empty()) add_marker(light, points, wall.marker_mm);
 
   Shot shot{.photo = develop(light, optics, random), .mask = cv::Mat1b(camera.size, 0)};
@@ -129,7 +139,8 @@ Shot shoot(const Wall& wall, const Camera& camera, const Pose& pose, const Optic
     for (float& width : stroke.widths) width = std::max(width, 2.F);
     std::ranges::fill(stroke.opacities, 1.F);
   }
-  for (const auto& [pixel, amount] : rasterise(strokes, camera.size)) shot.mask(pixel) = amount >= 0.5F ? 255 : 0;
+  for (const auto& [pixel, amount] : rasterise(strokes, camera.size, 1, raggedness))
+    shot.mask(pixel) = amount >= 0.5F ? 255 : 0;
   return shot;
 }
 

@@ -23,7 +23,9 @@ Stroke Stroke::widened(float factor, float extra, float opacity_factor) const {
   return copy;
 }
 
-std::vector<Covered> rasterise(const std::vector<Stroke>& strokes, cv::Size size, float softness) {
+std::vector<Covered> rasterise(const std::vector<Stroke>& strokes, cv::Size size, float softness,
+                               const cv::Mat1f& raggedness) {
+  const float most_pushed = raggedness.empty() ? 0 : 0.4F;
   thread_local std::vector<float> scratch;  // All zero between calls, so the cost is that of the strokes alone.
   scratch.resize(std::max<size_t>(scratch.size(), size.area()));
   cv::Mat1f amounts(size.height, size.width, scratch.data());
@@ -33,7 +35,7 @@ std::vector<Covered> rasterise(const std::vector<Stroke>& strokes, cv::Size size
       const cv::Point2f start = points[i - 1];
       const cv::Point2f along = points[i] - start;
       const float inverse = 1 / std::max(along.dot(along), 1e-6F);
-      const float reach = (std::max(widths[i - 1], widths[i]) + softness) / 2;
+      const float reach = (std::max(widths[i - 1], widths[i]) * (1 + most_pushed) + softness) / 2;
       const auto [left, right] = std::minmax(start.x, points[i].x);
       const auto [top, bottom] = std::minmax(start.y, points[i].y);
       const int last_x = std::min(cvFloor(right + reach), size.width - 1);
@@ -44,8 +46,10 @@ std::vector<Covered> rasterise(const std::vector<Stroke>& strokes, cv::Size size
           const cv::Point2f away = offset - along * t;
           if (away.dot(away) >= reach * reach) continue;
           const float distance = std::sqrt(away.dot(away));
-          const float half = (widths[i - 1] + (widths[i] - widths[i - 1]) * t) / 2;
-          const float overlap = (std::min(distance + half, softness / 2) - std::max(distance - half, -softness / 2)) / softness;
+          const float pushed = most_pushed > 0 ? std::clamp(raggedness(y, x), -most_pushed, most_pushed) : 0;
+          const float half = (widths[i - 1] + (widths[i] - widths[i - 1]) * t) * (1 + pushed) / 2;
+          const float overlap =
+              (std::min(distance + half, softness / 2) - std::max(distance - half, -softness / 2)) / softness;
           const float amount = overlap * (opacities[i - 1] + (opacities[i] - opacities[i - 1]) * t);
           if (amount <= amounts(y, x)) continue;
           if (std::exchange(amounts(y, x), amount) == 0) cover.push_back({{x, y}, 0});

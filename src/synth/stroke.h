@@ -25,8 +25,10 @@ struct Covered {
 };
 
 /// How much of each pixel the strokes cover, times their opacity; overlaps do not add up. Across a stroke the amounts
-/// sum to width times opacity, below a pixel too. `softness` is the width of the edge, in pixels.
-std::vector<Covered> rasterise(const std::vector<Stroke>& strokes, cv::Size size, float softness = 1);
+/// sum to width times opacity, below a pixel too. `softness` is the width of the edge, in pixels. Where given,
+/// `raggedness` holds for each pixel the share by which an edge there is pushed outwards.
+std::vector<Covered> rasterise(const std::vector<Stroke>& strokes, cv::Size size, float softness = 1,
+                               const cv::Mat1f& raggedness = {});
 
 /// Multiplies covered pixels by `factor`, as shade and dirt do.
 void shade(cv::Mat3f& image, const std::vector<Covered>& cover, cv::Vec3f factor);

@@ -4,6 +4,7 @@
 
 #include "core/parallel.h"
 #include "detect/crack_map.h"
+#include "detect/decode.h"
 #include "imaging/draw.h"
 #include "imaging/thinning.h"
 #include "labels/labelled_set.h"
@@ -14,7 +15,9 @@
 namespace hairline {
 namespace {
 
-std::vector<cv::Point> centreline(const cv::Mat1b& image, int level) { return thin(image, level, Thinning::kGuoHall).pixels; }
+std::vector<cv::Point> centreline(const cv::Mat1b& image, int level) {
+  return thin(threshold(image, level), Thinning::kGuoHall).pixels;
+}
 
 /// The mean over mirrored views, which knows more than the model does in one pass: that is what self-training gains.
 cv::Mat1b predict_from_four_views(const Model& model, const cv::Mat3b& photo) {
@@ -53,7 +56,7 @@ Examples load_examples(SourceKind kind, const fs::path& folder, const Progress& 
 }
 
 void label_with_model(Examples& cracked, const Model& model, const Progress& progress) {
-  constexpr Thresholds kLenient{.pixel = 0.25F, .evidence_px = 12, .max_gap_px = 32};  // A crack is known to be there.
+  constexpr Thresholds kLenient{.pixel = 0.25F, .evidence_px = 5, .max_gap_px = 36};  // A crack is known to be there.
   constexpr int kUnsureLevel = 20;
   parallel_for(cracked.size(), "Labelling cracked photos", progress, [&](size_t i) {
     Example& example = cracked[i];

@@ -27,9 +27,11 @@ bool processor_has_bf16() {
 
 Hardware resolve(Hardware hardware) {
   const bool cuda = hardware.device.starts_with("cuda");
-  if (!cuda && hardware.device != "cpu") throw UsageError("unknown device '{}'; choose cpu, cuda or cuda:N", hardware.device);
+  if (!cuda && hardware.device != "cpu")
+    throw UsageError("unknown device '{}'; choose cpu, cuda or cuda:N", hardware.device);
   if (cuda && !at::hasCUDA()) {
-    throw Error("no CUDA device: it needs an NVIDIA driver and a build against PyTorch with CUDA (see docs/training.md)");
+    throw Error(
+        "no CUDA device: it needs an NVIDIA driver and a build against PyTorch with CUDA (see docs/training.md)");
   }
   if (hardware.precision == "auto") hardware.precision = cuda || processor_has_bf16() ? "bf16" : "f32";
   if (hardware.threads == 0) hardware.threads = cv::getNumberOfCPUs();
@@ -61,8 +63,8 @@ struct Learner::State {
       second.push_back(second_moments.at(name));
     }
     const std::vector steps(weights.size(), at::full({}, step, at::TensorOptions(at::kFloat).device(device)));
-    at::_fused_adamw_(weights, gradients, first, second, {}, steps, learning_rate, 0.9, 0.99, filters ? weight_decay : 0,
-                      1e-8, false, false);
+    at::_fused_adamw_(weights, gradients, first, second, {}, steps, learning_rate, 0.9, 0.99,
+                      filters ? weight_decay : 0, 1e-8, false, false);
   }
 };
 
@@ -71,10 +73,10 @@ Learner::Learner(const graph::Graph& graph, const Checkpoint& start, const Hardw
   const at::Device device(hardware.device);
   if (device.is_cuda()) at::globalContext().lazyInitDevice(at::kCUDA);
   const TrainingState& saved = start.state;
-  state_ = std::make_unique<State>(graph, device, hardware.precision == "bf16" ? at::kBFloat16 : at::kFloat, weight_decay,
-                                   saved.step, to_tensors(saved.live.empty() ? start.weights : saved.live, device),
-                                   to_tensors(start.weights, device), to_tensors(saved.first_moments, device),
-                                   to_tensors(saved.second_moments, device));
+  state_ = std::make_unique<State>(
+      graph, device, hardware.precision == "bf16" ? at::kBFloat16 : at::kFloat, weight_decay, saved.step,
+      to_tensors(saved.live.empty() ? start.weights : saved.live, device), to_tensors(start.weights, device),
+      to_tensors(saved.first_moments, device), to_tensors(saved.second_moments, device));
   for (auto& [name, weight] : state_->live) {
     if (!graph::is_learned(name)) continue;
     state_->first_moments.try_emplace(name, at::zeros_like(weight));
@@ -91,14 +93,16 @@ double Learner::learn(const Batch& batch, double learning_rate) {
   const at::Tensor loss = crack_loss(run_graph(s.graph, s.live, input, true)[s.graph.outputs()[0]], batch.labels);
   const auto value = loss.item<double>();
   if (!std::isfinite(value)) {
-    throw Error("the loss is not finite at step {}; the last checkpoint is kept. Try a lower learning-rate", s.step + 1);
+    throw Error("the loss is not finite at step {}; the last checkpoint is kept. Try a lower learning-rate",
+                s.step + 1);
   }
   loss.backward();
 
   const at::NoGradGuard no_gradients;
   ++s.step;
   for (const bool filters : {true, false}) s.update(filters, learning_rate);
-  const double blend = std::max(1e-3, 10. / (s.step + 10));  // A short memory at first, so short runs are not held back.
+  const double blend =
+      std::max(1e-3, 10. / (s.step + 10));  // A short memory at first, so short runs are not held back.
   for (auto& [name, mean] : s.average) mean.lerp_(s.live.at(name), blend);
   return value;
 }

@@ -127,7 +127,8 @@ Recipe load_recipe(const fs::path& file, const fs::path& data) {
   if (root.has("evidence-px")) thresholds.evidence_px = static_cast<float>(root["evidence-px"].number(0, 1e4));
   if (root.has("max-gap-px")) thresholds.max_gap_px = static_cast<float>(root["max-gap-px"].number(0, 1e3));
   if (root.has("credit")) recipe.credit = root["credit"].text();
-  for (const Setting& entry : root["sources"].entries()) recipe.sources.push_back(read_source(entry, recipe.sources, base));
+  for (const Setting& entry : root["sources"].entries())
+    recipe.sources.push_back(read_source(entry, recipe.sources, base));
   if (recipe.sources.empty()) root["sources"].fail("give at least one source");
   for (const Setting& entry : root["stages"].items()) recipe.stages.push_back(read_stage(entry, recipe));
   if (recipe.stages.empty() || recipe.stages.size() > 100) root["stages"].fail("give from 1 to 100 stages");

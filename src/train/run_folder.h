@@ -30,6 +30,7 @@ class RunFolder {
 };
 
 /// One line of metrics.csv.
-std::string metrics_row(int step, size_t stage, double learning_rate, double loss, std::optional<double> centreline_iou);
+std::string metrics_row(int step, size_t stage, double learning_rate, double loss,
+                        std::optional<double> centreline_iou);
 
 }  // namespace hairline

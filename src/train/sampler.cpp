@@ -61,7 +61,8 @@ Sampler::Crop Sampler::crop(size_t source, float zoom, Random& random) const {
 
   // Shrinking by area first keeps thin lines whole, as a more distant camera would.
   const cv::Point2f reach(1.42F * half + 2, 1.42F * half + 2);
-  const cv::Rect area = cv::Rect(cv::Point(centre - reach), cv::Point(centre + reach)) & cv::Rect({}, example.photo.size());
+  const cv::Rect area =
+      cv::Rect(cv::Point(centre - reach), cv::Point(centre + reach)) & cv::Rect({}, example.photo.size());
   const float shrink = zoom < 0.7F && std::min(area.width, area.height) > 16 ? zoom : 1;
   const float quarter_turns = static_cast<float>(random.integer(0, 3)) * std::numbers::pi_v<float> / 2;
   const cv::Point2f across = heading(random.chance(0.5F) ? random.angle() : quarter_turns) * (shrink / zoom);

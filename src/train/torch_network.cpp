@@ -52,8 +52,8 @@ at::Tensor apply(const Operation& operation, const std::vector<at::Tensor>& in, 
   return std::visit(
       Match{[&](const Input&) { return x; },
             [&](const Conv& op) {
-              return at::conv2d(x, cast(op.name + ".weight"), op.bias ? cast(op.name + ".bias") : at::Tensor(), op.stride,
-                                {op.padding().height, op.padding().width}, 1, op.groups);
+              return at::conv2d(x, cast(op.name + ".weight"), op.bias ? cast(op.name + ".bias") : at::Tensor(),
+                                op.stride, {op.padding().height, op.padding().width}, 1, op.groups);
             },
             [&](const BatchNorm& op) {
               const auto part = [&](const char* suffix) { return weights.at(op.name + suffix); };
@@ -70,7 +70,8 @@ at::Tensor apply(const Operation& operation, const std::vector<at::Tensor>& in, 
             [&](const DepthToSpace& op) { return at::pixel_shuffle(x, op.block); },
             [&](const Reshape& op) { return x.reshape({x.size(0), op.channels, op.height, op.width}); },
             [&](const Linear& op) {
-              return at::linear(x.flatten(1), cast(op.name + ".weight"), cast(op.name + ".bias")).view({-1, op.channels, 1, 1});
+              return at::linear(x.flatten(1), cast(op.name + ".weight"), cast(op.name + ".bias"))
+                  .view({-1, op.channels, 1, 1});
             }},
       operation);
 }

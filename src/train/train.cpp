@@ -25,7 +25,8 @@ double learning_rate_at(const Stage& stage, int step) {
 Checkpoint starting_point(const Recipe& recipe, const fs::path& from) {
   Checkpoint start{.architecture = recipe.architecture, .credit = recipe.credit};
   if (from.empty()) {
-    start.weights = graph::initial_weights(find_architecture(recipe.architecture).graph, {static_cast<uint64_t>(recipe.seed)});
+    start.weights =
+        graph::initial_weights(find_architecture(recipe.architecture).graph, {static_cast<uint64_t>(recipe.seed)});
     std::ranges::fill(start.weights.at("head.bias").values, -4.F);  // Nearly every pixel is sound.
     for (float& weight : start.weights.at("head.weight").values) weight *= 0.2F;
     return start;
@@ -79,7 +80,8 @@ class Run {
       consult_teacher(recipe_.stages[i]);
       run_stage(i, first_step);
     }
-    const Checkpoint result{.architecture = checkpoint_.architecture, .credit = checkpoint_.credit, .weights = checkpoint_.weights};
+    const Checkpoint result{
+        .architecture = checkpoint_.architecture, .credit = checkpoint_.credit, .weights = checkpoint_.weights};
     const std::string f32 = export_model(result, recipe_.thresholds);
     const std::string int8 = export_model(result, recipe_.thresholds, calibration_crops());
     write_file(folder_.file("weights.safetensors"), to_bytes(result));

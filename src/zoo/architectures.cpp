@@ -35,14 +35,15 @@ Graph dense(int width) {
   const Value at4 = conv_relu(g, Graph::kInput, "stem", 2 * width, 8, Architecture::kCell);
   const Value at8 = conv_relu(g, conv_relu(g, at4, "down8", 4 * width, 3, 2), "body8", 4 * width, 3);
   const Value at16 = residual(g, conv_relu(g, at8, "down16", 4 * width, 3, 2), "body16");
-  const Value at32 = residual(g, conv_relu(g, at16, "down32", 6 * width, 3, 2), "body32");
+  const Value at32 = residual(g, residual(g, conv_relu(g, at16, "down32", 6 * width, 3, 2), "body32"), "context32");
 
   Value x = conv_relu(g, at32, "up32", 4 * width, 1);
   x = conv_relu(g, add_enlarged(g, at16, x), "up16", 4 * width, 3);
   x = conv_relu(g, add_enlarged(g, at8, x), "up8", 2 * width, 3);
   x = conv_relu(g, add_enlarged(g, at4, x), "up4", 16, 3);
   g.mark_output(g.add(
-      graph::Conv{.name = "head", .channels = Architecture::kCell * Architecture::kCell, .kernel = {1, 1}, .bias = true},
+      graph::Conv{
+          .name = "head", .channels = Architecture::kCell * Architecture::kCell, .kernel = {1, 1}, .bias = true},
       {x}));
   return g;
 }
