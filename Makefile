@@ -22,8 +22,8 @@ build: configure
 demo: configure
 	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target hairline
 	rm -rf $(BUILD)/demo
-	$(HAIRLINE) simulate -o $(BUILD)/demo/wall --gsd 0.1mm
-	$(HAIRLINE) inspect $(BUILD)/demo/wall/photos --gsd 0.1mm -o $(abspath $(BUILD))/demo/survey
+	$(HAIRLINE) simulate -o $(BUILD)/demo/wall --gsd 0.3mm --photos 8x2 --jitter 1 --cracks 4 --min-width 0.2mm
+	$(HAIRLINE) inspect $(BUILD)/demo/wall/photos --gsd 0.3mm --standard aashto-rc -o $(abspath $(BUILD))/demo/survey
 
 test: configure
 	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS)

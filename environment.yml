@@ -21,9 +21,12 @@ dependencies:
   - yaml-cpp
   - pugixml
   - gtest
+  - ceres-solver=*=*lgpl*
+  - eigen
   - tbb-devel
   - xxhash
   - py-opencv=4.13=headless*
   - pytest
+  - ezdxf
   - ruff
   - mypy

@@ -1,4 +1,5 @@
-find_package(OpenCV 4.10 REQUIRED COMPONENTS core imgproc imgcodecs calib3d objdetect)
+find_package(OpenCV 4.10 REQUIRED COMPONENTS core imgproc imgcodecs features2d flann calib3d objdetect)
+find_package(Ceres 2.2 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(TBB REQUIRED)

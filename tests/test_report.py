@@ -76,3 +76,18 @@ def test_prints(report, tmp_path):
     chromium("--virtual-time-budget=5000", f"--print-to-pdf={tmp_path / 'report.pdf'}", report.as_uri())
     pdf = (tmp_path / "report.pdf").read_bytes()
     assert pdf.count(b"/Subtype /Image") >= 6
+
+
+def test_the_map_opens_and_a_click_on_it_opens_that_crack(report):
+    map_title, crack_title = evaluate(
+        report,
+        """$("#faces figure").click();
+        await until(() => viewer.loaded);
+        const first = $("#detail h2").innerText;
+        const [x, y] = viewer.loaded.cracks[3][0][1];
+        viewer.show({ x, y, zoom: 2 });
+        const box = $("#viewer").getBoundingClientRect();
+        $("#viewer").dispatchEvent(new MouseEvent("click", { clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 }));
+        return [first, $("#detail h2").innerText];""",
+    )
+    assert map_title == "Face F1" and crack_title.startswith("Crack 3 ")

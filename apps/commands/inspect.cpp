@@ -38,6 +38,8 @@ void add_inspect(CommandLine& line) {
           "aashto-rc, aashto-psc, aci-224r/CLASS, eurocode-2/CLASS or a rule file (default: the worse of AASHTO's two)")
       .option("--site", options->site,
               "A YAML file that maps folders to elements, each with its own standard and scale")
+      .option("--poses", options->poses,
+              "A COLMAP or OpenSfM reconstruction of the photos, for surfaces that are not flat")
       .option("--quality", options->quality, "flag inspects every photo; paper drops some by the rule of Yang et al.")
       .one_of({"flag", "paper"})
       .option("--from-masks", options->source.masks, "Measure the masks in this folder instead of detecting")

@@ -27,6 +27,11 @@ void add_simulate(CommandLine& line) {
       .length("--gsd", options->gsd_mm, "The size of a pixel at each photo's centre")
       .overlap(options->overlap)
       .number("--tilt", options->tilt_deg, -45, 45, "Degrees that the camera is aimed up")
+      .number("--jitter", options->jitter, 0, 2,
+              "How unsteady the flight is; at 1, each photo is about 3 degrees and 4 % off")
+      .option("--shape", options->shape, "A flat wall, a round pier or an I-girder")
+      .one_of({"flat", "pier", "girder"})
+      .flag("--poses", options->poses, "Also write the poses and points, as colmap/ and opensfm/")
       .number("--distortion", options->distortion, -0.2, 0.2, "The lens's k1; barrel distortion is negative")
       .number("--blur", options->blur_px, 0.1, 20, "The lens's blur, as a deviation in pixels")
       .flag("--plain-gamma", options->plain_gamma,

@@ -7,6 +7,7 @@
 #include "camera/marker.h"
 #include "core/parallel.h"
 #include "core/text.h"
+#include "imaging/sample.h"
 #include "media/metadata.h"
 #include "media/photo.h"
 #include "media/photo_files.h"
@@ -24,17 +25,17 @@ struct View {
 
 void find_chessboard(const cv::Mat1b& grey, const Board& board, View& view) {
   constexpr int kSearchSide = 1600;  // The search is slow and unsure on large photos; corners are refined at full size.
-  const int shrink = (std::max(grey.cols, grey.rows) + kSearchSide - 1) / kSearchSide;
+  const int reduction = (std::max(grey.cols, grey.rows) + kSearchSide - 1) / kSearchSide;
   cv::Mat1b small;
-  cv::resize(grey, small, {}, 1. / shrink, 1. / shrink, cv::INTER_AREA);
+  cv::resize(grey, small, {}, 1. / reduction, 1. / reduction, cv::INTER_AREA);
   std::vector<cv::Point2f> corners;
   if (!cv::findChessboardCorners(small, board.size, corners)) return;
   double spacing = grey.cols;
   for (size_t i = 0; i < corners.size(); ++i) {
-    for (size_t j = 0; j < i; ++j) spacing = std::min(spacing, shrink * cv::norm(corners[i] - corners[j]));
+    for (size_t j = 0; j < i; ++j) spacing = std::min(spacing, reduction * cv::norm(corners[i] - corners[j]));
   }
   for (int i = 0; i < board.size.area(); ++i) {
-    view.in_photo.push_back((corners[i] + cv::Point2f(0.5F, 0.5F)) * shrink - cv::Point2f(0.5F, 0.5F));
+    view.in_photo.push_back(enlarged(corners[i], reduction));
     view.on_board.push_back(cv::Point3f(cv::Point3i(i % board.size.width, i / board.size.width, 0)) * board.square_mm);
   }
   const int reach = std::max(2, cvRound(spacing / 3));

@@ -83,6 +83,13 @@ cv::Matx33d Pose::ray_from_plane() const {
   return homography;
 }
 
+Pose Pose::upright(Orientation orientation) const {
+  const cv::Matx33d turn =
+      cv::Matx33d::diag({orientation.mirrored_x ? -1. : 1., orientation.mirrored_y ? -1. : 1., 1}) *
+      (orientation.transposed ? cv::Matx33d(0, 1, 0, 1, 0, 0, 0, 0, 1) : cv::Matx33d::eye());
+  return {.rotation = turn * rotation, .translation = turn * translation};
+}
+
 cv::Matx33d frame_rotation(double x, double y, double z) {
   using std::cos;
   using std::sin;

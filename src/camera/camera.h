@@ -20,6 +20,9 @@ struct Camera {
 
   static Camera ideal(cv::Size size, double focal_px, double focal_error = 0, std::string source = {});
 
+  /// For a photo whose focal length is unknown. It is right for a square view, and for any homography.
+  static Camera stand_in(cv::Size size) { return ideal(size, std::max(size.width, size.height), 0.4); }
+
   /// A ray is the (x, y) at which it crosses z = 1.
   [[nodiscard]] cv::Point2d pixel_from_ray(cv::Point2d ray) const;
   [[nodiscard]] cv::Point2d ray_from_pixel(cv::Point2d pixel) const;
@@ -38,6 +41,9 @@ struct Pose {
 
   /// For points of the world's plane z = 0.
   [[nodiscard]] cv::Matx33d ray_from_plane() const;
+  [[nodiscard]] cv::Vec3d centre() const { return -(rotation.t() * translation); }
+  /// The pose that goes with `Camera::upright`.
+  [[nodiscard]] Pose upright(Orientation orientation) const;
 };
 
 /// `Rx(x) Ry(y) Rz(z)`, each a rotation of the frame by an angle in radians, as in Yang et al. (2024).

@@ -5,13 +5,6 @@
 namespace hairline {
 namespace {
 
-/// The longest and shortest that a unit step becomes.
-std::pair<double, double> extremes(const cv::Matx22d& m) {
-  const double conformal = std::hypot(m(0, 0) + m(1, 1), m(1, 0) - m(0, 1)) / 2;
-  const double shear = std::hypot(m(0, 0) - m(1, 1), m(1, 0) + m(0, 1)) / 2;
-  return {conformal + shear, std::abs(conformal - shear)};
-}
-
 std::optional<cv::Matx22d> stretch(const Camera& camera, const cv::Matx33d& surface_from_ray, cv::Point2d pixel) {
   constexpr double kMaxForeshortening = 6;  // About 80 degrees off square.
   const cv::Point2d ray = camera.ray_from_pixel(pixel);
@@ -38,15 +31,12 @@ std::optional<double> Scale::mm_per_px(cv::Point2d pixel) const {
   return local ? std::optional(std::sqrt(std::abs(cv::determinant(*local)))) : std::nullopt;
 }
 
-std::optional<double> Scale::coarsest_mm_per_px() const {
-  std::optional<double> coarsest;
-  for (const double y : {1. / 6, 0.5, 5. / 6}) {
-    for (const double x : {1. / 6, 0.5, 5. / 6}) {
-      const auto local = stretch_at({x * camera.size.width, y * camera.size.height});
-      if (local) coarsest = std::max(coarsest.value_or(0), extremes(*local).first);
-    }
-  }
-  return coarsest;
+std::optional<cv::Point2d> Scale::surface_at(cv::Point2d pixel) const {
+  return apply(surface_from_ray, camera.ray_from_pixel(pixel));
+}
+
+cv::Vec3d Scale::normal() const {
+  return cv::normalize(cv::Vec3d(surface_from_ray(2, 0), surface_from_ray(2, 1), surface_from_ray(2, 2)));
 }
 
 double Scale::error_at(cv::Point2d pixel) const {
@@ -62,9 +52,24 @@ double Scale::error_at(cv::Point2d pixel) const {
 }
 
 std::optional<cv::Vec3d> Scale::point_in_camera(cv::Point2d pixel) const {
-  const auto on_surface = apply(surface_from_ray, camera.ray_from_pixel(pixel));
+  const auto on_surface = surface_at(pixel);
   if (!knows_range || !on_surface) return std::nullopt;
   return surface_from_ray.inv() * cv::Vec3d(on_surface->x, on_surface->y, 1);
+}
+
+Extremes extremes(const cv::Matx22d& stretch) {
+  const cv::Matx22d& m = stretch;
+  const double conformal = std::hypot(m(0, 0) + m(1, 1), m(1, 0) - m(0, 1)) / 2;
+  const double shear = std::hypot(m(0, 0) - m(1, 1), m(1, 0) + m(0, 1)) / 2;
+  return {.longest = conformal + shear, .shortest = std::abs(conformal - shear)};
+}
+
+Scale levelled(Scale scale) {
+  const cv::Matx22d centre = scale.stretch_at(scale.camera.centre).value_or(cv::Matx22d::eye());
+  const cv::Matx33d turn = frame_rotation(0, 0, std::atan2(centre(1, 0), centre(0, 0)));
+  scale.surface_from_ray = turn * scale.surface_from_ray;
+  for (cv::Matx33d& alternative : scale.alternatives) alternative = turn * alternative;
+  return scale;
 }
 
 double mm_across(const cv::Matx22d& stretch, cv::Point2d along) {

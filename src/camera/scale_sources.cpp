@@ -1,6 +1,7 @@
 #include "camera/scale_sources.h"
 
 #include <algorithm>
+#include <numbers>
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -9,9 +10,8 @@
 namespace hairline {
 namespace {
 
-/// With no focal length, rays are pixels at an arbitrary scale: right for a square view, and for a marker's homography.
 Camera camera_or_stand_in(const ScaleEvidence& evidence) {
-  return evidence.camera.camera.value_or(Camera::ideal(evidence.size, evidence.size.width));
+  return evidence.camera.camera.value_or(Camera::stand_in(evidence.size));
 }
 
 cv::Matx33d surface_from_marker(const Polyline& corners, double side_mm, const Camera& camera, bool calibrated) {
@@ -54,7 +54,8 @@ Scale from_marker(const ScaleEvidence& evidence, UncertainLength side) {
     scale.alternatives.push_back(surface_from_marker(corners, side.mm, other, true) *
                                  cv::Matx33d::diag({1 / longer, 1 / longer, 1}));
   }
-  return scale;
+  scale.ruler = {.from = corners[0], .to = corners[2], .mm = side.mm * std::numbers::sqrt2};
+  return levelled(scale);
 }
 
 /// The surface at the user's tilt, `distance_mm` along the camera's axis.
@@ -78,11 +79,13 @@ std::optional<Scale> from_known_length(const ScaleSettings& settings, const Scal
                                        const KnownLength& known) {
   constexpr double kClickErrorPx = 3;
   const Scale unit = from_range("", settings, evidence, 1, 0);
-  const auto from = apply(unit.surface_from_ray, unit.camera.ray_from_pixel(known.from));
-  const auto to = apply(unit.surface_from_ray, unit.camera.ray_from_pixel(known.to));
+  const auto from = unit.surface_at(known.from);
+  const auto to = unit.surface_at(known.to);
   if (!from || !to) return std::nullopt;
-  return from_range("known-length", settings, evidence, known.length.mm / cv::norm(*to - *from),
-                    std::hypot(known.length.error, kClickErrorPx / cv::norm(known.to - known.from)));
+  Scale scale = from_range("known-length", settings, evidence, known.length.mm / cv::norm(*to - *from),
+                           std::hypot(known.length.error, kClickErrorPx / cv::norm(known.to - known.from)));
+  scale.ruler = {.from = known.from, .to = known.to, .mm = known.length.mm};
+  return scale;
 }
 
 std::vector<Scale> available_scales(const ScaleSettings& settings, const ScaleEvidence& evidence) {
@@ -120,6 +123,11 @@ void allow_for_oblique_view(const Attitude& attitude, Scale& scale, std::vector<
 }
 
 }  // namespace
+
+size_t rank_of(const std::string& source) {
+  constexpr std::array kOrder = {"marker", "known-length", "gsd", "laser", "distance"};
+  return std::ranges::find(kOrder, source) - kOrder.begin();
+}
 
 PhotoScale find_scale(const ScaleSettings& settings, const ScaleEvidence& evidence) {
   const std::vector<Scale> scales = available_scales(settings, evidence);

@@ -24,4 +24,7 @@ struct PhotoScale {
 /// The first that a photo has of: a marker, a known length, a pixel size, a laser range, a distance.
 PhotoScale find_scale(const ScaleSettings& settings, const ScaleEvidence& evidence);
 
+/// A source's place in that order, from 0.
+size_t rank_of(const std::string& source);
+
 }  // namespace hairline

@@ -8,7 +8,7 @@
 namespace hairline {
 namespace {
 
-float K(const char* name, float otherwise) { return getenv(name) ? atof(getenv(name)) : otherwise; }
+constexpr size_t kShortestRuled = 60;
 
 /// The highest probability on or beside the centreline, which may miss the ridge by a pixel.
 float probability_near(const cv::Mat1b& map, cv::Point point) {
@@ -27,34 +27,58 @@ float mean_probability(const cv::Mat1b& map, const Polyline& line, float power =
   return sum / static_cast<float>(line.size());
 }
 
-bool is_ruled(const Polyline& chain) {
+/// Cracks wander. A line as straight as a rule over more than the network can see is formwork or a joint, unless the
+/// network has no doubt at all.
+bool is_formwork(const cv::Mat1b& map, const Polyline& chain) {
+  constexpr float kCertain = 0.98F;
   const double span = cv::norm(chain.back() - chain.front());
-  if (span < K("RL", 60)) return false;
+  if (span < kShortestRuled || mean_probability(map, chain) >= kCertain) return false;
   cv::Vec4f fit;
   cv::fitLine(chain, fit, cv::DIST_L2, 0, 0.01, 0.01);
   double stray = 0;
   for (const cv::Point2f point : chain)
     stray += std::abs((point - cv::Point2f(fit[2], fit[3])).cross({fit[0], fit[1]}));
-  return stray / static_cast<double>(chain.size()) < K("RA", 0.4) + K("RB", 0.003) * span;
+  return stray / static_cast<double>(chain.size()) < 0.4 + 0.003 * span;
+}
+
+/// How many pixels from a chain's free start run along formwork, as when a crack ends at a joint.
+size_t formwork_tail(const cv::Mat1b& map, const Polyline& chain) {
+  constexpr float kDoubtful = 0.9F;
+  size_t ruled = 0;
+  for (size_t count = kShortestRuled + 10; count < chain.size(); count += count / 8) {
+    const Polyline tail(chain.begin(), chain.begin() + static_cast<std::ptrdiff_t>(count));
+    if (!is_formwork(map, tail) || mean_probability(map, tail) > kDoubtful) break;
+    ruled = count;
+  }
+  return ruled;
+}
+
+/// A crack's length with doubtful stretches counting for little. One that the frame cuts off may go on beyond it, and
+/// so needs less to show for itself than a speck in the middle of a photo does.
+double evidence_px(const cv::Mat1b& map, const Polyline& points, double length) {
+  constexpr float kPower = 6;
+  constexpr double kCutOffFactor = 4;
+  const cv::Rect inner(3, 3, map.cols - 6, map.rows - 6);
+  const bool cut_off = std::ranges::any_of(points, [&](cv::Point point) { return !inner.contains(point); });
+  return length * mean_probability(map, points, kPower) * (cut_off ? kCutOffFactor : 1);
 }
 
 }  // namespace
 
 std::vector<Crack> decode_map(const cv::Mat1b& map, const Thresholds& thresholds) {
-  const auto reject = [&](const Polyline& chain, bool dangles) {
-    const float probability = mean_probability(map, chain);
-    return (dangles && probability < K("DP", 0.6)) || (probability < K("RP", 0.95) && is_ruled(chain));
-  };
+  const TraceOptions options{.max_gap_px = thresholds.max_gap_px,
+                             .reject =
+                                 [&](const Polyline& chain, bool dangles) {
+                                   return (dangles && mean_probability(map, chain) < 0.5) || is_formwork(map, chain);
+                                 },
+                             .trim = [&](const Polyline& chain) { return formwork_tail(map, chain); }};
   std::vector<std::pair<double, Crack>> kept;
-  for (Crack& crack : trace(map, cvRound(255 * K("PX", thresholds.pixel)),
-                            {.max_gap_px = K("GAP", thresholds.max_gap_px), .reject = reject})) {
+  for (Crack& crack : trace(map, cvRound(255 * thresholds.pixel), options)) {
     Polyline points;
     for (const Branch& branch : crack.branches) points.insert(points.end(), branch.points.begin(), branch.points.end());
     crack.confidence = mean_probability(map, points);
     const double size = length(crack);
-    if (size * mean_probability(map, points, K("PW", 8)) >= K("EV", thresholds.evidence_px) &&
-        crack.confidence >= K("MC", 0))
-      kept.emplace_back(size, std::move(crack));
+    if (evidence_px(map, points, size) >= thresholds.evidence_px) kept.emplace_back(size, std::move(crack));
   }
   std::ranges::stable_sort(kept, std::greater(), [](const auto& entry) { return entry.first; });
   std::vector<Crack> cracks;

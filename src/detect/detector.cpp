@@ -14,10 +14,11 @@ namespace {
 void add_wide_cracks(const Model& model, const cv::Mat3b& small, int factor, int tile_px, cv::Mat1b& map) {
   constexpr float kMinRadius = 3;  // In the small copy, where even a hairline's mask has a radius of 2.
   constexpr size_t kMinPoints = 12;
+  constexpr float kMinConfidence = 0.9F;  // A small copy hides what tells a crack from a stain or a gap.
   if (std::min(small.cols, small.rows) < model.info.stride) return;
   const cv::Mat1b coarse = predict_map(model, small, tile_px);
   for (const Crack& crack : decode_map(coarse, model.info.thresholds)) {
-    if (crack.confidence < (getenv("WC") ? atof(getenv("WC")) : 0.9)) continue;
+    if (crack.confidence < kMinConfidence) continue;
     Crack wide;
     for (const auto& [points, radii] : crack.branches) {
       wide.branches.emplace_back();
@@ -26,8 +27,7 @@ void add_wide_cracks(const Model& model, const cv::Mat3b& small, int factor, int
           if (!wide.branches.back().points.empty()) wide.branches.emplace_back();
           continue;
         }
-        wide.branches.back().points.push_back((points[i] + cv::Point2f(0.5F, 0.5F)) * static_cast<float>(factor) -
-                                              cv::Point2f(0.5F, 0.5F));
+        wide.branches.back().points.push_back(enlarged(points[i], factor));
         wide.branches.back().radii.push_back(radii[i] * static_cast<float>(factor));
       }
     }

@@ -95,7 +95,9 @@ TEST(Trace, AnyMaskGivesBranchesInsideTheFrame) {
 
 TEST(DrawMask, GivesBackWhatWasTraced) {
   const cv::Mat1b mask = lines({{{100, 100}, {700, 500}}}, 15);
-  EXPECT_LT(cv::countNonZero(draw_mask(trace(mask, 1), mask.size()) != mask), 0.1 * cv::countNonZero(mask));
+  cv::Mat1b differences;
+  cv::erode(draw_mask(trace(mask, 1), mask.size()) != mask, differences, cv::Mat());
+  EXPECT_EQ(cv::countNonZero(differences), 0);
 }
 
 }  // namespace hairline

@@ -1,12 +1,22 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <opencv2/core/mat.hpp>
 
 namespace hairline {
 
 /// The mean of each square of `factor` pixels, a power of two. Rows and columns left over are dropped.
 cv::Mat3b shrink(cv::Mat3b image, int factor);
+
+/// The three planes of a smooth function of position, worked out at every eighth pixel and interpolated between.
+std::vector<cv::Mat1f> interpolate_map(cv::Size size, const std::function<cv::Vec3f(cv::Point2d)>& function);
+
+/// Where a point of an image lies once the image is `factor` times as large. Pixel centres are whole numbers.
+inline cv::Point2f enlarged(cv::Point2f point, double factor) {
+  const cv::Point2f half(0.5F, 0.5F);
+  return (point + half) * factor - half;
+}
 
 /// The grey value between pixels, by bilinear interpolation. The border repeats beyond the frame.
 inline float grey_at(const cv::Mat3b& photo, cv::Point2f point) {

@@ -37,7 +37,7 @@ class Region {
       return in_frame(point + ray * distance) && !contains(point + ray * distance);
     };
     while (distance < kMaxRadius && std::ranges::none_of(rays, leaves)) distance += 1;
-    return distance - 0.25F;  // The first ray to leave is early by a quarter of a pixel, on average.
+    return distance - 0.5F;
   }
 
  private:
@@ -148,10 +148,12 @@ Branch smooth(const Polyline& chain, const Region& region) {
   Branch branch;
   for (int i = 0;; i = std::min(i + kSpacing, last)) {
     const float radius = region.radius(chain[i]);
-    const int reach = std::min({2 + static_cast<int>(radius / 6), i, last - i});
+    const int wanted =
+        1 + static_cast<int>(std::max((radius + 2) / 4, radius - 8));  // Ragged edges make a wide line wander.
+    const int reach = std::min({wanted, i, last - i});
     cv::Point2d sum;
-    for (int j = i - reach; j <= i + reach; ++j) sum += cv::Point2d(chain[j]);
-    branch.points.emplace_back(sum / (2 * reach + 1));
+    for (int j = -reach; j <= reach; ++j) sum += cv::Point2d(chain[i + j]) * (reach + 1 - std::abs(j));
+    branch.points.emplace_back(sum / ((reach + 1) * (reach + 1)));
     branch.radii.push_back(radius);
     if (i == last) return branch;
   }
@@ -184,6 +186,24 @@ void extend_tip(Branch& branch, const Region& region) {
   }
 }
 
+Branch to_branch(const LineGraph& graph, LineGraph::Line line, const Region& region, const TraceOptions& options) {
+  std::vector<bool> at_outline;  // For the line's start, then its end.
+  for (const int node : {line.from, line.to}) {
+    const size_t cut =
+        graph.is_end(node) && options.trim ? std::min(options.trim(line.points), line.points.size() - 2) : 0;
+    line.points.erase(line.points.begin(), line.points.begin() + static_cast<std::ptrdiff_t>(cut));
+    at_outline.push_back(graph.is_end(node) && cut == 0);
+    std::ranges::reverse(line.points);
+  }
+  Branch branch = smooth(line.points, region);
+  for (const bool extend : at_outline) {
+    std::ranges::reverse(branch.points);
+    std::ranges::reverse(branch.radii);
+    if (extend) extend_tip(branch, region);
+  }
+  return branch;
+}
+
 }  // namespace
 
 std::vector<Crack> trace(const cv::Mat1b& image, int level, const TraceOptions& options) {
@@ -198,15 +218,7 @@ std::vector<Crack> trace(const cv::Mat1b& image, int level, const TraceOptions& 
   std::vector<Crack> cracks;
   for (const std::vector<int>& network : graph.networks()) {
     Crack& crack = cracks.emplace_back();
-    for (const int index : network) {
-      const LineGraph::Line& line = graph.lines()[index];
-      Branch& branch = crack.branches.emplace_back(smooth(line.points, region));
-      for (const int node : {line.to, line.from}) {
-        if (graph.is_end(node)) extend_tip(branch, region);
-        std::ranges::reverse(branch.points);
-        std::ranges::reverse(branch.radii);
-      }
-    }
+    for (const int index : network) crack.branches.push_back(to_branch(graph, graph.lines()[index], region, options));
   }
   return cracks;
 }

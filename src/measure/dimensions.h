@@ -1,24 +1,23 @@
 #pragma once
 
-#include "camera/scale.h"
-#include "measure/stations.h"
+#include "measure/samples.h"
 
 namespace hairline {
 
-/// A crack's size in one unit: pixels or millimetres.
+/// A crack's size, in its surface's unit and in the pixels of the photos that it was measured in.
 struct Dimensions {
   double length = 0;
+  double length_px = 0;
   std::optional<double> width;  ///< The median along the crack. Empty where too little of it could be measured.
-  double width_max = 0;         ///< The widest sustained stretch; or, where `width` is empty, an upper bound.
-  double uncertainty = 0;       ///< Half the 95 % interval of `width_max`.
-  cv::Point2f widest_at;        ///< In pixels.
-  double orientation_deg = 0;   ///< From 0 to 180, anticlockwise from the photo's horizontal.
-  std::vector<std::vector<std::optional<float>>> widths;  ///< At each station of each branch.
+  std::optional<double> width_px;
+  /// The widest sustained stretch; an upper bound where `width` is empty; empty where every view is too oblique.
+  std::optional<double> width_max;
+  double uncertainty = 0;      ///< Half the 95 % interval of `width_max`, leaving out the scale's.
+  Sample widest;               ///< Where `width_max` is.
+  double orientation_deg = 0;  ///< From 0 to 180, anticlockwise from the horizontal.
+  double oblique_share = 0;    ///< Of its length, seen too obliquely to give a width.
 };
 
-Dimensions dimensions_in_pixels(const MeasuredCrack& crack);
-
-/// Empty where part of the crack lies outside what the scale covers.
-std::optional<Dimensions> dimensions_in_mm(const MeasuredCrack& crack, const Scale& scale);
+Dimensions dimensions_of(const std::vector<SampleLine>& lines);
 
 }  // namespace hairline

@@ -1,9 +1,19 @@
 #pragma once
 
-#include "measure/dimensions.h"
+#include <optional>
+
 #include "measure/standard.h"
 
 namespace hairline {
+
+/// What a crack is graded by, in millimetres.
+struct Gradable {
+  double width = 0;  ///< Of the widest sustained stretch.
+  double uncertainty = 0;
+  bool is_bound = false;  ///< Whether the width may be anything up to that.
+  std::optional<double> spacing;
+  double scale_error = 0;
+};
 
 struct Grade {
   std::string standard;  ///< The one that gave `state`.
@@ -14,8 +24,8 @@ struct Grade {
   std::vector<std::string> states;  ///< Under each standard.
 };
 
-/// Grades by the widest sustained stretch, and gives the worst of the standards' states. Where the uncertainty
-/// straddles a limit, the state is the worse one, marked uncertain.
-Grade grade(const Dimensions& mm, const std::vector<Standard>& standards);
+/// The worst state that width or spacing gives under any of the standards. Where the uncertainty straddles a limit,
+/// that is the worse of the two, marked uncertain.
+Grade grade(const Gradable& crack, const std::vector<Standard>& standards);
 
 }  // namespace hairline

@@ -70,6 +70,9 @@ std::vector<float> against_concrete(const std::vector<float>& grey, int bottom, 
   const std::vector<float> after = part(grey, dip.right + gap, dip.right + reach);
   const Span level{.left = median(before), .right = median(after)};
 
+  // Beside a hole or a deep shadow, what is dark is not the crack.
+  if (std::min(level.left, level.right) < 0.6F * std::max(level.left, level.right)) return {};
+
   std::vector<float> grain;
   grain.reserve(before.size() + after.size());
   for (const float value : before) grain.push_back(std::abs(value - level.left));

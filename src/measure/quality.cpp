@@ -2,15 +2,20 @@
 
 #include <array>
 #include <format>
-#include <numbers>
 #include <opencv2/imgproc.hpp>
+
+#include "core/statistics.h"
 
 namespace hairline {
 namespace {
 
-constexpr double kSharpBlurPx = 1.2;  // Up to here is an ordinary lens, with its camera's noise reduction.
-constexpr double kMaxBlurPx = 1.8;
-constexpr std::array<int, 3> kLags = {1, 3, 9};
+constexpr double kSharpBlurPx = 1.4;  // What a sharp photo with strong edges can read.
+constexpr double kMaxBlurPx = 2;
+constexpr double kMinContrast = 1.2;
+constexpr int kDarkLevel = 30;
+constexpr int kBlownLevel = 250;
+constexpr int kGrid = 32;
+
 const std::array<cv::Point, 4> kDirections = {{{1, 0}, {0, 1}, {1, 1}, {-1, 1}}};
 
 /// The parts of an image that lie `offset` from each other.
@@ -29,47 +34,83 @@ double sharpness(const cv::Mat1b& grey) {
   return sum / static_cast<double>(grey.total());
 }
 
-/// The mean squared grey difference between pixels `offset` apart, over at most 200 rows.
-double mean_square_difference(const cv::Mat1b& grey, cv::Point offset) {
-  const auto [a, b] = shifted_pair(grey, offset);
+/// The mean square of the second difference over `offset`, on at most `rows` rows. Even shading adds nothing to it, and
+/// noise adds the same at every offset.
+double mean_square_bend(const cv::Mat1b& grey, cv::Point offset, int rows) {
   double sum = 0;
   double count = 1e-9;
-  for (int y = 0; y < a.rows; y += 1 + grey.rows / 200) {
-    sum += cv::norm(a.row(y), b.row(y), cv::NORM_L2SQR);
-    count += a.cols;
+  const int margin = std::abs(offset.x);
+  for (int y = offset.y; y + offset.y < grey.rows; y += 1 + grey.rows / rows) {
+    const uchar* before = grey[y - offset.y];
+    const uchar* here = grey[y];
+    const uchar* after = grey[y + offset.y];
+    int64_t row_sum = 0;
+    for (int x = margin; x < grey.cols - margin; ++x) {
+      const int bend = 2 * here[x] - before[x - offset.x] - after[x + offset.x];
+      row_sum += bend * bend;
+    }
+    sum += static_cast<double>(row_sum);
+    count += std::max(0, grey.cols - 2 * margin);
   }
   return sum / count;
 }
 
-/// In a scene made of edges that difference grows in proportion to the lag, and blur flattens its start. This is the
-/// share of the growth from the middle to the long lag that comes before the middle one; noise cancels out of it.
-double early_growth(double blur) {
-  const auto expected = [deviation = std::numbers::sqrt2 * blur](double lag) {
-    const double z = lag / deviation / std::numbers::sqrt2;
-    return lag * std::erf(z) + deviation * std::sqrt(2 / std::numbers::pi) * std::exp(-z * z);
-  };
-  return (expected(kLags[1]) - expected(kLags[0])) / (expected(kLags[2]) - expected(kLags[1]));
+struct Focus {
+  double blur_px = 0;
+  double contrast = 0;
+  double fine_detail = 0;
+};
+
+/// Blur takes the detail between 2 and 4 pixels long before that between 4 and 12. The rule that turns their ratio into
+/// a deviation was fitted to photos blurred by known amounts, and is good to about a third.
+Focus assess_focus(const cv::Mat1b& grey, int rows) {
+  constexpr double kLeastDetail = 0.5;  // Squared grey levels. Below it there is nothing but noise to judge by.
+  Focus focus;
+  for (const cv::Point direction : kDirections) {
+    const auto bend = [&](int lag) { return mean_square_bend(grey, direction * lag, rows); };
+    const double middle = bend(4);
+    const double fine = std::abs(middle - bend(2));
+    const double coarse = bend(12) - middle;
+    focus.contrast = std::max(focus.contrast, std::sqrt(fine + std::abs(coarse)));
+    focus.fine_detail += fine;
+    if (coarse > kLeastDetail) focus.blur_px = std::max(focus.blur_px, 0.7 / std::sqrt(fine / coarse + 0.005));
+  }
+  return focus;
 }
 
-void estimate_blur(const cv::Mat1b& grey, Quality& quality) {
-  constexpr double kLeastGrowth = 0.25;  // Squared grey levels. Below it there is nothing but noise to judge by.
-  for (const cv::Point direction : kDirections) {
-    std::array<double, 3> difference{};
-    for (size_t i = 0; i < kLags.size(); ++i) difference[i] = mean_square_difference(grey, direction * kLags[i]);
-    quality.contrast = std::max(quality.contrast, std::sqrt(std::max(0., difference[2] - difference[0])));
-    if (difference[2] - difference[1] < kLeastGrowth) continue;
-    const double growth = (difference[1] - difference[0]) / (difference[2] - difference[1]);
-    int tenths = 3;
-    while (tenths < 80 && early_growth(tenths / 10.) > growth) ++tenths;
-    quality.blur_px = std::max(quality.blur_px, tenths / 10. * cv::norm(direction));
+cv::Rect cell_of(cv::Size photo, int index, int grid) {
+  const auto corner = [&](int column, int row) {
+    return cv::Point(column * photo.width / grid, row * photo.height / grid);
+  };
+  return {corner(index % grid, index / grid), corner(index % grid + 1, index / grid + 1)};
+}
+
+/// Soft shading alone looks like blur, so part of a photo counts as blurred only where it also lacks the fine detail
+/// that the rest has.
+std::vector<bool> find_usable(const cv::Mat1b& grey, double blur_px) {
+  constexpr int kBlock = 4;  // Focus needs more pixels to judge by than exposure does.
+  constexpr int kBlocks = kGrid / kBlock;
+  std::vector<Focus> blocks;
+  std::vector<double> details;
+  for (int i = 0; i < kBlocks * kBlocks; ++i) {
+    details.push_back(blocks.emplace_back(assess_focus(grey(cell_of(grey.size(), i, kBlocks)), 24)).fine_detail);
   }
+  const double least_detail = 0.15 * quantile(details, 0.85);
+  std::vector<bool> usable;
+  for (int i = 0; i < kGrid * kGrid; ++i) {
+    const Focus& block = blocks[i / kGrid / kBlock * kBlocks + i % kGrid / kBlock];
+    const bool blurred =
+        (block.blur_px > kSharpBlurPx || block.contrast < kMinContrast) && block.fine_detail < least_detail;
+    const cv::Rect cell = cell_of(grey.size(), i, kGrid);
+    const double level = cell.empty() ? 128 : cv::mean(grey(cell))[0];
+    usable.push_back(blur_px <= kMaxBlurPx && !blurred && level >= kDarkLevel && level < kBlownLevel);
+  }
+  return usable;
 }
 
 }  // namespace
 
 Quality assess_quality(const cv::Mat3b& photo) {
-  constexpr int kDarkLevel = 30;
-  constexpr int kBlownLevel = 250;
   cv::Mat1b grey;
   cv::cvtColor(photo, grey, cv::COLOR_BGR2GRAY);
   Quality quality{.sharpness = sharpness(grey)};
@@ -81,13 +122,21 @@ Quality assess_quality(const cv::Mat3b& photo) {
     if (level < kDarkLevel) quality.dark_share += share;
     if (level >= kBlownLevel) quality.blown_share += share;
   }
-  estimate_blur(grey, quality);
+  const Focus focus = assess_focus(grey, 200);
+  quality.blur_px = focus.blur_px;
+  quality.contrast = focus.contrast;
+  quality.usable = find_usable(grey, focus.blur_px);
   return quality;
+}
+
+bool usable_at(const Quality& quality, cv::Point2f pixel, cv::Size photo) {
+  const cv::Point cell(cvFloor((pixel.x + 0.5) * kGrid / photo.width), cvFloor((pixel.y + 0.5) * kGrid / photo.height));
+  return cv::Rect(0, 0, kGrid, kGrid).contains(cell) && quality.usable[cell.y * kGrid + cell.x];
 }
 
 std::vector<std::string> quality_faults(const Quality& quality) {
   constexpr double kMaxLostShare = 0.4;
-  constexpr double kMinContrast = 1;
+
   std::vector<std::string> faults;
   if (quality.blur_px > kMaxBlurPx) faults.push_back(std::format("blurred by about {:.0f} pixels", quality.blur_px));
   if (quality.dark_share > kMaxLostShare)

@@ -10,14 +10,18 @@ struct Quality {
   /// Yang et al. (2024): the mean over pixels of the summed grey differences to eight neighbours, each over its
   /// distance.
   double sharpness = 0;
-  double entropy = 0;      ///< Of the grey histogram, in bits.
-  double blur_px = 0;      ///< The deviation of the Gaussian blur that the photo shows in its softest direction.
-  double dark_share = 0;   ///< Of pixels too dark to show a crack.
-  double blown_share = 0;  ///< Of pixels at white.
-  double contrast = 0;     ///< The typical grey difference across 9 pixels, less the noise.
+  double entropy = 0;        ///< Of the grey histogram, in bits.
+  double blur_px = 0;        ///< The deviation of the Gaussian blur that the photo shows in its softest direction.
+  double dark_share = 0;     ///< Of pixels too dark to show a crack.
+  double blown_share = 0;    ///< Of pixels at white.
+  double contrast = 0;       ///< The strength of its detail between 2 and 12 pixels, in grey levels, less the noise.
+  std::vector<bool> usable;  ///< For each cell of a grid over the photo, row by row.
 };
 
 Quality assess_quality(const cv::Mat3b& photo);
+
+/// Whether a crack could be seen at a pixel: the photo is neither blurred, too dark nor blown out around it.
+bool usable_at(const Quality& quality, cv::Point2f pixel, cv::Size photo);
 
 /// What is wrong with a photo by absolute tests, in words; empty for a good one.
 std::vector<std::string> quality_faults(const Quality& quality);

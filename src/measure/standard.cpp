@@ -23,7 +23,7 @@ std::vector<Band> read_states(const Setting& list) {
   if (items.size() < 2) list.fail("give at least two states");
   std::vector<Band> bands;
   for (const Setting& item : items) {
-    item.allow_only({"state", "below", "up-to"});
+    item.allow_only({"state", "below", "up-to", "spaced-under"});
     const bool last = bands.size() + 1 == items.size();
     const bool inclusive = item.has("up-to");
     if (static_cast<int>(inclusive) + static_cast<int>(item.has("below")) != (last ? 0 : 1)) {
@@ -32,6 +32,7 @@ std::vector<Band> read_states(const Setting& list) {
     const double limit = last ? INFINITY : item[inclusive ? "up-to" : "below"].as(parse_length_mm);
     if (!bands.empty() && limit <= bands.back().limit_mm) item.fail("limits must rise from one state to the next");
     bands.push_back({.state = item["state"].text(), .limit_mm = limit, .includes_limit = inclusive});
+    if (item.has("spaced-under")) bands.back().spaced_under_mm = item["spaced-under"].as(parse_length_mm);
   }
   return bands;
 }
@@ -84,6 +85,12 @@ size_t Standard::band_of(double width_mm) const {
     return band.includes_limit ? width_mm <= band.limit_mm : width_mm < band.limit_mm;
   };
   return std::find_if(bands.begin(), bands.end() - 1, holds) - bands.begin();
+}
+
+size_t Standard::band_of_spacing(double spacing_mm) const {
+  size_t band = bands.size() - 1;
+  while (band > 0 && spacing_mm >= bands[band].spaced_under_mm) --band;
+  return band;
 }
 
 std::vector<Standard> load_standards(const std::string& name) {

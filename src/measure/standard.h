@@ -10,9 +10,10 @@ struct Band {
   std::string state;
   double limit_mm;  ///< Infinite for the last band.
   bool includes_limit;
+  double spaced_under_mm = 0;  ///< Cracks closer together than this get at least this state.
 };
 
-/// A rule for grading by width, read from a file such as data/standards/aashto-rc.yaml.
+/// A rule for grading by width and spacing, read from a file such as data/standards/aashto-rc.yaml.
 struct Standard {
   std::string name;
   std::string title;
@@ -20,6 +21,7 @@ struct Standard {
   std::vector<Band> bands;  ///< From best to worst.
 
   [[nodiscard]] size_t band_of(double width_mm) const;
+  [[nodiscard]] size_t band_of_spacing(double spacing_mm) const;
 };
 
 /// A built-in standard or a rule file, followed by `/class` where it has classes. An empty name gives both of AASHTO's.

@@ -100,6 +100,7 @@ Metadata read_metadata(std::string_view file_bytes) {
           .dewarped = xmp.number("drone-dji:DewarpFlag") == 1,
           .thermal = xmp.text("drone-dji:ImageSource") == "InfraredCamera",
           .position = read_position(exif, xmp),
+          .rtk = xmp.number("drone-dji:RtkFlag") == 50,
           .attitude = read_attitude(xmp),
           .laser_range_m = laser_valid ? positive(xmp.number("drone-dji:LRFTargetDistance")) : std::nullopt};
 }

@@ -37,6 +37,7 @@ struct Metadata {
   bool dewarped = false;
   bool thermal = false;
   std::optional<GeoPosition> position;
+  bool rtk = false;  ///< Whether the position has a fixed RTK solution, good to centimetres.
   std::optional<Attitude> attitude;
   std::optional<double> laser_range_m;
 };

@@ -1,4 +1,4 @@
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "core/testing.h"
 #include "detect/detector.h"
@@ -16,7 +16,7 @@ Shot cracked_wall(int cracks, double narrowest_px, double widest_px) {
   Random random{5};
   Wall wall = make_wall(camera.size, 1, random);
   add_cracks(wall, cracks, narrowest_px, widest_px, random);
-  return shoot(wall, camera, aim_at(camera.centre, 2000, {}), {}, random);
+  return shoot(wall, camera, aim_at({camera.centre.x, camera.centre.y, 0}, 2000), {}, random);
 }
 
 double agreement(const std::vector<Crack>& cracks, const cv::Mat1b& mask, int tolerance = kDefaultTolerancePx) {
@@ -61,7 +61,10 @@ TEST(DefaultModel, TracesAVeryWideCrackAsOne) {
     const Shot shot = cracked_wall(1, width, width);
     const std::vector<Crack> cracks = detect_cracks(load_model("default"), shot.photo);
     ASSERT_EQ(cracks.size(), 1) << width;
-    EXPECT_GE(agreement(cracks, shot.mask, width / 3), 0.85) << width;
+    cv::Mat1b centreline(shot.mask.size(), 0);
+    for (const Stroke& stroke : shot.cracks.at(0))
+      cv::polylines(centreline, std::vector<cv::Point>(stroke.points.begin(), stroke.points.end()), false, 255);
+    EXPECT_GE(agreement(cracks, centreline, width / 3), 0.9) << width;
   }
 }
 

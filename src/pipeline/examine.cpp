@@ -16,11 +16,8 @@
 namespace hairline {
 namespace {
 
-fs::path result_file(const fs::path& output, const SurveyPhoto& photo) {
-  return output / "saved" / (photo.key + ".result");
-}
-fs::path markers_file(const fs::path& output, const SurveyPhoto& photo) {
-  return output / "saved" / (photo.key + ".markers");
+fs::path saved_file(const fs::path& output, const SurveyPhoto& photo, const char* kind) {
+  return output / "saved" / (photo.key + "." + kind);
 }
 
 /// The first that exists of the names that a mask may have; otherwise the usual one.
@@ -42,6 +39,12 @@ std::vector<Crack> trace_mask(const fs::path& mask, const SurveyPhoto& photo, cv
   return cracks;
 }
 
+/// What only some surveys want of a photo.
+struct Needs {
+  bool features;
+  bool markers;
+};
+
 class Examiner {
  public:
   Examiner(const CrackSource& source, fs::path output) : output_(std::move(output)) {
@@ -50,7 +53,7 @@ class Examiner {
 
   [[nodiscard]] const std::optional<Model>& model() const { return model_; }
 
-  void examine(SurveyPhoto& photo, const fs::path& mask, bool wants_markers) const {
+  void examine(SurveyPhoto& photo, const fs::path& mask, Needs needs) const {
     const std::string bytes = read_photo_bytes(photo.file.path);
     photo.fingerprint = fingerprint(bytes);
     photo.metadata = read_metadata(bytes);
@@ -59,15 +62,21 @@ class Examiner {
                                                   : "";
     photo.key = fingerprint(std::format("{} {} {} {}", HAIRLINE_VERSION, kAlgorithmVersion, photo.fingerprint, source));
 
-    auto result = load_result(result_file(output_, photo));
+    std::optional<cv::Mat3b> decoded;
+    const auto pixels = [&] { return decoded ? *decoded : decoded.emplace(decode_photo(bytes)); };
+    auto result = load_result(saved_file(output_, photo, "result"));
     const auto present = [](const fs::path& file) { return fs::exists(file); };
-    const bool saved =
+    const bool whole =
         result && std::ranges::all_of(picture_files(output_ / "assets", photo.key, result->detail_tiles), present);
-    auto markers = wants_markers ? load_markers(markers_file(output_, photo)) : std::vector<Polyline>();
-    const cv::Mat3b pixels = saved && markers ? cv::Mat3b() : decode_photo(bytes);
-    photo.result = saved ? std::move(*result) : work_out(photo, pixels, mask);
-    photo.markers = markers ? *markers : find_markers(pixels);
-    if (!markers) save_markers(markers_file(output_, photo), photo.markers);
+    photo.result = whole ? std::move(*result) : work_out(photo, pixels(), mask);
+    if (const fs::path file = saved_file(output_, photo, "features"); needs.features && !load_features(file)) {
+      save_features(file, find_features(pixels()));
+    }
+    if (const fs::path file = saved_file(output_, photo, "markers"); needs.markers) {
+      const auto markers = load_markers(file);
+      photo.markers = markers ? *markers : find_markers(pixels());
+      if (!markers) save_markers(file, photo.markers);
+    }
   }
 
  private:
@@ -77,7 +86,7 @@ class Examiner {
         .size = pixels.size(), .quality = assess_quality(pixels), .cracks = std::vector<MeasuredCrack>(cracks.size())};
     parallel_for(cracks.size(), [&](size_t i) { result.cracks[i] = measure_crack(pixels, cracks[i], !model_); });
     result.detail_tiles = write_pictures(output_ / "assets", photo.key, pixels, result.cracks);
-    save_result(result_file(output_, photo), result);
+    save_result(saved_file(output_, photo, "result"), result);
     return result;
   }
 
@@ -101,7 +110,8 @@ void examine_photos(Survey& survey, const CrackSource& source, const fs::path& o
     SurveyPhoto& photo = survey.photos[i];
     const fs::path mask = model ? fs::path() : find_mask(source.masks / mask_names[i]);
     try {
-      examiner.examine(photo, mask, survey.element_of(photo).scale.marker.has_value());
+      examiner.examine(photo, mask,
+                       {.features = files.size() > 1, .markers = survey.element_of(photo).scale.marker.has_value()});
     } catch (const UnreadablePhoto& error) {
       photo.status = Status::kUnreadable;
       photo.reasons = {error.what()};
@@ -109,9 +119,20 @@ void examine_photos(Survey& survey, const CrackSource& source, const fs::path& o
   });
 }
 
+FeatureSource saved_features(const fs::path& output) {
+  return [output](const SurveyPhoto& photo) {
+    auto features = load_features(saved_file(output, photo, "features"));
+    if (!features)
+      throw Error("{} was removed or damaged during the run; run again", saved_file(output, photo, "features"));
+    return std::move(*features);
+  };
+}
+
 void remove_unused_results(const Survey& survey, const fs::path& output) {
   std::set<fs::path> used;
-  for (const SurveyPhoto& photo : survey.photos) used.insert({result_file(output, photo), markers_file(output, photo)});
+  for (const SurveyPhoto& photo : survey.photos) {
+    for (const char* kind : {"result", "features", "markers"}) used.insert(saved_file(output, photo, kind));
+  }
   remove_other_files(output / "saved", used);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/progress.h"
-#include "survey/survey.h"
+#include "survey/links.h"
 
 namespace hairline {
 
@@ -13,6 +12,9 @@ struct CrackSource {
 
 /// Does all that needs the photos' pixels, or finds it saved in `output`.
 void examine_photos(Survey& survey, const CrackSource& source, const fs::path& output, const Progress& progress);
+
+/// Reads the features that `examine_photos` saved.
+FeatureSource saved_features(const fs::path& output);
 
 /// Removes the saved results that `survey` does not use.
 void remove_unused_results(const Survey& survey, const fs::path& output);

@@ -3,10 +3,16 @@
 #include <set>
 
 #include "core/files.h"
+#include "report/dxf.h"
+#include "report/geojson.h"
 #include "report/html.h"
 #include "report/survey_json.h"
 #include "report/tables.h"
-#include "survey/assess.h"
+#include "survey/faces.h"
+#include "survey/grade_cracks.h"
+#include "survey/list_cracks.h"
+#include "survey/photo_checks.h"
+#include "survey/poses.h"
 
 namespace hairline {
 namespace {
@@ -34,6 +40,8 @@ void refuse_to_lose_photos(const Survey& survey, const fs::path& output) {
 Survey inspect(const InspectOptions& options, const Progress& progress) {
   const std::vector<PhotoFile> files = find_photos(options.inputs, options.source.masks);
   const std::vector<KnownCamera> cameras = load_camera_table(options.camera_table);
+  const auto reconstructions =
+      options.poses.empty() ? std::vector<Reconstruction>() : read_reconstructions(options.poses);
   Survey survey{.site = load_site(options.site, options.inputs, options.standard, options.scale)};
   for (const PhotoFile& file : files)
     survey.photos.push_back({.file = file, .element = survey.site.element_of(file.path)});
@@ -43,12 +51,18 @@ Survey inspect(const InspectOptions& options, const Progress& progress) {
 
   examine_photos(survey, options.source, options.output, progress);
   screen_photos(survey, options.quality == "paper");
-  scale_photos(survey, cameras);
+  find_own_scales(survey, cameras);
+  for (const Reconstruction& reconstruction : reconstructions) place_by_poses(survey, reconstruction);
+  find_faces(survey, saved_features(options.output), progress);
+  rate_resolution(survey);
+  list_cracks(survey);
   grade_cracks(survey);
 
   write_file(options.output / "survey.json", survey_json(survey));
   write_file(options.output / "cracks.csv", cracks_csv(survey));
   write_file(options.output / "photos.csv", photos_csv(survey));
+  write_file(options.output / "map.dxf", map_dxf(survey));
+  write_file(options.output / "cracks.geojson", cracks_geojson(survey));
   write_report(survey, options.output);
   remove_unused_results(survey, options.output);
   return survey;

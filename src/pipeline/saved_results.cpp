@@ -29,11 +29,23 @@ struct adl_serializer<hairline::Station> {
   }
 };
 
+template <>
+struct adl_serializer<cv::Mat1b> {
+  static void to_json(json& out, const cv::Mat1b& image) {
+    out = {image.rows, json::binary(std::vector(image.datastart, image.dataend))};
+  }
+  static void from_json(const json& in, cv::Mat1b& image) {
+    const std::vector<uchar>& bytes = in.at(1).get_binary();
+    image = bytes.empty() ? cv::Mat() : cv::Mat(bytes, true).reshape(1, in.at(0).get<int>());
+  }
+};
+
 }  // namespace nlohmann
 
 namespace hairline {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Quality, sharpness, entropy, blur_px, dark_share, blown_share, contrast)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Quality, sharpness, entropy, blur_px, dark_share, blown_share, contrast, usable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Features, reduction, points, descriptors, texture)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasuredCrack, branches, confidence)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PhotoResult, size, quality, cracks, detail_tiles)
 
@@ -60,6 +72,9 @@ std::optional<T> load(const fs::path& file) {
 
 std::optional<PhotoResult> load_result(const fs::path& file) { return load<PhotoResult>(file); }
 void save_result(const fs::path& file, const PhotoResult& result) { save(file, result); }
+
+std::optional<Features> load_features(const fs::path& file) { return load<Features>(file); }
+void save_features(const fs::path& file, const Features& features) { save(file, features); }
 
 std::optional<std::vector<Polyline>> load_markers(const fs::path& file) { return load<std::vector<Polyline>>(file); }
 void save_markers(const fs::path& file, const std::vector<Polyline>& markers) { save(file, markers); }

@@ -1,6 +1,7 @@
 #include "pipeline/simulate_job.h"
 
 #include "camera/calibration_file.h"
+#include "camera/reconstruction.h"
 #include "core/files.h"
 #include "core/json.h"
 #include "core/parallel.h"
@@ -8,6 +9,7 @@
 #include "media/photo.h"
 #include "media/photo_files.h"
 #include "report/csv.h"
+#include "synth/paths.h"
 #include "synth/shot.h"
 
 namespace hairline {
@@ -15,6 +17,30 @@ namespace {
 
 constexpr double kFocalMm = 12;
 constexpr double kSensorWidthMm = 13.2;
+
+/// The place on the wall that the photo of a column and row is aimed at.
+cv::Point2d target_of(const SimulateOptions& options, cv::Point2d position) {
+  const cv::Point2d shifted = position * (1 - options.overlap) + cv::Point2d(0.5, 0.5);
+  return cv::Point2d(shifted.x * options.pixels.width, shifted.y * options.pixels.height) * options.gsd_mm;
+}
+
+Wall build_wall(const SimulateOptions& options, Random& random) {
+  const cv::Size2d footprint = cv::Size2d(options.pixels) * options.gsd_mm;
+  const cv::Size2d size = cv::Size2d(target_of(options, cv::Point(options.photos) - cv::Point(1, 1))) + footprint / 2.;
+  Wall wall = make_wall(size, options.gsd_mm, random);
+  if (!options.texture.empty()) {
+    for (const PhotoFile& file : find_photos({options.texture})) wall.photos.push_back(read_photo(file.path));
+  }
+  wall.section = Section(options.shape == "pier"     ? Shape::kPier
+                         : options.shape == "girder" ? Shape::kGirder
+                                                     : Shape::kFlat,
+                         size, footprint);
+  wall.lime_filled = options.lime_filled;
+  add_cracks(wall, options.cracks, options.min_width_mm, options.max_width_mm, random);
+  if (options.marker_mm > 0)
+    wall.marker_mm = {options.marker_mm / 2, options.marker_mm / 2, options.marker_mm, options.marker_mm};
+  return wall;
+}
 
 Json crack_truth(size_t id, const CrackTruth& truth) {
   return {{"id", id},
@@ -25,19 +51,39 @@ Json crack_truth(size_t id, const CrackTruth& truth) {
           {"width_max_mm", rounded(truth.width_max_mm, 4)}};
 }
 
-Json photo_truth(const std::string& name, const Wall& wall, const Camera& camera, const Pose& pose) {
+Json photo_truth(const std::string& name, const Shot& shot, const Pose& pose) {
   Json cracks = Json::array();
-  for (size_t i = 0; i < wall.cracks.size(); ++i) {
+  for (const auto& [index, strokes] : shot.cracks) {
     Json lines = Json::array();
-    bool visible = false;
-    for (const Stroke& stroke : project(wall.cracks[i], camera, pose)) {
-      lines.push_back(polyline_json(stroke.points));
-      for (const cv::Point2f point : stroke.points) visible = visible || cv::Rect({}, camera.size).contains(point);
+    for (const Stroke& stroke : strokes) {
+      if (!stroke.points.empty()) lines.push_back(polyline_json(stroke.points));
     }
-    if (visible) cracks.push_back({{"id", i + 1}, {"branches_px", lines}});
+    if (!lines.empty()) cracks.push_back({{"id", index + 1}, {"branches_px", lines}});
   }
   return {
       {"photo", name}, {"rotation", pose.rotation.val}, {"translation_mm", pose.translation.val}, {"cracks", cracks}};
+}
+
+/// What structure from motion would give: points with a little noise, in a unit of its own.
+Reconstruction reconstruct(const Wall& wall, std::vector<PosedPhoto> photos, Random& random) {
+  constexpr double kMmPerUnit = 137;
+  constexpr double kPointsInAPhoto = 2000;
+  const double pixel = wall.mm_per_texel;
+  const cv::Size size = photos[0].camera.size;
+  Reconstruction result;
+  for (auto left = static_cast<int64_t>(kPointsInAPhoto * wall.size_mm.area() / (pixel * pixel * size.area()));
+       left > 0; --left) {
+    const cv::Point2d place = random_point(wall.size_mm / pixel, random) * pixel;
+    for (PosedPhoto& photo : photos) {
+      const auto seen = pixel_from_wall(wall, photo.camera, photo.pose, place);
+      if (seen && cv::Rect({}, size).contains(*seen)) photo.observations.push_back({*seen, result.points.size()});
+    }
+    const cv::Vec3d noise = cv::Point3d{random.normal(0.3F), random.normal(0.3F), random.normal(0.8F)} * pixel;
+    result.points.push_back((wall.section.point(place) + noise) / kMmPerUnit);
+  }
+  for (PosedPhoto& photo : photos) photo.pose.translation /= kMmPerUnit;
+  result.photos = std::move(photos);
+  return result;
 }
 
 void write_truth(const fs::path& output, const Wall& wall, double distance_mm, const std::vector<Json>& photos) {
@@ -61,54 +107,52 @@ void write_truth(const fs::path& output, const Wall& wall, double distance_mm, c
 double simulate(const SimulateOptions& options, const Progress& progress) {
   if (options.min_width_mm > options.max_width_mm) throw UsageError("--min-width is more than --max-width");
   if (options.max_width_mm > 500 * options.gsd_mm) throw UsageError("--max-width is over 500 pixels; check --gsd");
-  if (fs::exists(options.output) && !fs::is_empty(options.output)) {
+  if (fs::exists(options.output) && !fs::is_empty(options.output))
     throw Error("{} is not empty; simulate into a new folder", options.output);
-  }
+  const auto seed = static_cast<uint64_t>(options.seed);
+  Random random{seed};
+  const Wall wall = build_wall(options, random);
   const FolderLock lock(options.output, {"masks"});
-  const double px_per_mm = options.pixels.width / kSensorWidthMm;
+  const double px_per_mm = std::max(options.pixels.width, options.pixels.height) / kSensorWidthMm;
   Camera camera = Camera::ideal(options.pixels, kFocalMm * px_per_mm, 0.001);
   camera.distortion[0] = options.distortion;
   const double distance_mm = options.gsd_mm * camera.focal.x;
-  const cv::Size2d footprint = cv::Size2d(options.pixels) * options.gsd_mm;
-  const auto target = [&](cv::Point2d position) {
-    const cv::Point2d shifted = position * (1 - options.overlap) + cv::Point2d(0.5, 0.5);
-    return cv::Point2d(shifted.x * footprint.width, shifted.y * footprint.height);
-  };
-
-  const auto seed = static_cast<uint64_t>(options.seed);
-  Random random{seed};
-  Wall wall = make_wall(cv::Size2d(target(cv::Point(options.photos) - cv::Point(1, 1))) + footprint / 2.,
-                        options.gsd_mm, random);
-  if (!options.texture.empty()) {
-    std::vector<cv::Mat3b> photos;
-    for (const PhotoFile& file : find_photos({options.texture})) photos.push_back(read_photo(file.path));
-    cover_with(wall, photos, random);
-  }
-  wall.lime_filled = options.lime_filled;
-  add_cracks(wall, options.cracks, options.min_width_mm, options.max_width_mm, random);
-  if (options.marker_mm > 0)
-    wall.marker_mm = {options.marker_mm / 2, options.marker_mm / 2, options.marker_mm, options.marker_mm};
-
   const Metadata metadata{.make = "Hairline",
                           .model = "Simulated",
                           .recorded_size = options.pixels,
                           .focal_mm = kFocalMm,
                           .sensor_px_per_mm = px_per_mm};
-  const Optics optics{.blur_px = static_cast<float>(options.blur_px), .finished = !options.plain_gamma};
-  std::vector<Json> photos(options.photos.area());
-  parallel_for(photos.size(), "Rendering", progress, [&](size_t i) {
+
+  std::vector<Json> truths(options.photos.area());
+  std::vector<PosedPhoto> posed(truths.size());
+  parallel_for(truths.size(), "Rendering", progress, [&](size_t i) {
+    Random own{seed, i};
+    const auto stray = [&](double deviation) {
+      return options.jitter * deviation * std::clamp(own.normal(), -2.F, 2.F);
+    };
     const int index = static_cast<int>(i);
-    const Pose pose = aim_at(target(cv::Point(index % options.photos.width, index / options.photos.width)), distance_mm,
-                             {0, options.tilt_deg});
-    Random noise{seed, i};
-    const Shot shot = shoot(wall, camera, pose, optics, noise);
-    const std::string stem = std::format("wall-{:04}", i + 1);
-    write_file(options.output / "photos" / (stem + ".jpg"), with_exif(encode_image(shot.photo, ".jpg", 92), metadata));
-    write_image(options.output / "masks" / (stem + ".png"), shot.mask);
-    photos[i] = photo_truth(stem + ".jpg", wall, camera, pose);
+    const cv::Point2d target =
+        target_of(options, cv::Point2d(cv::Point(index % options.photos.width, index / options.photos.width)) +
+                               cv::Point2d{stray(0.08), stray(0.08)});
+    const cv::Point2d tilt{wall.section.turn_deg(target) + stray(3), options.tilt_deg + stray(3)};
+    const double roll = stray(2);
+    const Pose pose = aim_at(wall.section.point(target), distance_mm * (1 + stray(0.04)), tilt, roll);
+    const Optics optics{.exposure = static_cast<float>(std::exp(stray(0.15))),
+                        .blur_px = static_cast<float>(options.blur_px),
+                        .finished = !options.plain_gamma};
+    const Shot shot = shoot(wall, camera, pose, optics, own);
+    posed[i] = {.name = std::format("wall-{:04}.jpg", i + 1), .camera = camera, .pose = pose};
+    write_file(options.output / "photos" / posed[i].name, with_exif(encode_image(shot.photo, ".jpg", 92), metadata));
+    write_image((options.output / "masks" / posed[i].name).replace_extension(".png"), shot.mask);
+    truths[i] = photo_truth(posed[i].name, shot, pose);
   });
   write_calibration(options.output / "camera.yml", {.camera = camera, .model = metadata.model, .focal_mm = kFocalMm});
-  write_truth(options.output, wall, distance_mm, photos);
+  write_truth(options.output, wall, distance_mm, truths);
+  if (options.poses) {
+    const Reconstruction reconstruction = reconstruct(wall, posed, random);
+    write_colmap(options.output / "colmap", reconstruction);
+    write_opensfm(options.output / "opensfm/reconstruction.json", reconstruction);
+  }
   return distance_mm;
 }
 

@@ -13,7 +13,11 @@ struct SimulateOptions {
   cv::Size pixels{2400, 1800};
   double gsd_mm = 0.1;  ///< At each photo's centre.
   double overlap = 0.5;
+  std::string shape = "flat";  ///< Or `pier` or `girder`.
   double tilt_deg = 0;
+  double jitter =
+      0;  ///< At 1, each photo is off by about 3 degrees, 4 % in distance and position, and 15 % in exposure.
+  bool poses = false;     ///< Whether to write colmap/ and opensfm/ too.
   double distortion = 0;  ///< OpenCV's k1.
   double blur_px = 0.6;
   bool plain_gamma = false;

@@ -27,6 +27,30 @@ Statement findings(const Survey& survey) {
                       counts.empty() ? "" : ". Suggested: ", join(counts))};
 }
 
+/// Lengths are totalled apart for the cracks that may be listed more than once.
+void add_totals(const Survey& survey, std::vector<Statement>& lines) {
+  for (const bool may_repeat : {false, true}) {
+    size_t count = 0;
+    double length_m = 0;
+    bool all_metric = true;
+    for (const SurveyCrack& crack : survey.cracks) {
+      if (crack.may_repeat != may_repeat) continue;
+      ++count;
+      length_m += crack.size.length / 1000;
+      all_metric = all_metric && crack.metric();
+    }
+    if (count == 0) continue;
+    const std::string total = count_of(count, "crack") + (all_metric ? std::format(", {:.2f} m in all", length_m) : "");
+    lines.push_back(
+        {may_repeat
+             ? std::format("May repeat: {}, from photos that could not be placed on a flat face or off its plane. "
+                           "Each is listed once for every photo that shows it.",
+                           total)
+             : std::format("Each listed once, however many photos show it: {}.", total),
+         may_repeat});
+  }
+}
+
 Statement visibility(const Survey& survey) {
   std::set<double> limits;
   for (const SurveyPhoto& photo : survey.photos) limits.insert(first_limit_mm(survey.element_of(photo).standards));
@@ -49,15 +73,17 @@ Statement visibility(const Survey& survey) {
 
 std::vector<Statement> summarise(const Survey& survey) {
   std::vector<Statement> lines = {findings(survey), visibility(survey)};
+  add_totals(survey, lines);
   const auto warn = [&](const std::function<bool(const SurveyPhoto&)>& test, std::string_view what) {
     if (const size_t count = count_photos(survey, test); count > 0)
       lines.push_back({std::format("{} {}", count_of(count, "photo"), what), true});
   };
-  warn([](const SurveyPhoto& p) { return p.inspected() && !p.scale; },
+  warn([](const SurveyPhoto& p) { return p.inspected() && !p.min_width_mm; },
        "had no scale, so sizes there are in pixels and have no state. For millimetres, run again with --gsd, "
        "--distance, "
        "--marker or --known-length; --distance and --tilt need a known camera or --camera.");
-  warn([](const SurveyPhoto& p) { return p.doubtful_scale; }, "had a doubt about scale; photos.csv gives the reason.");
+  warn([](const SurveyPhoto& p) { return p.min_width_mm && !p.scale_notes.empty(); },
+       "had a doubt about scale; photos.csv gives the reason.");
   warn([](const SurveyPhoto& p) { return p.inspected() && !quality_faults(p.result.quality).empty(); },
        "had poor focus or exposure.");
   warn([](const SurveyPhoto& p) { return p.status == Status::kUnreadable; }, "could not be read.");
@@ -65,9 +91,7 @@ std::vector<Statement> summarise(const Survey& survey) {
        "had to be skipped; photos.csv gives the reason.");
   warn([&](const SurveyPhoto& p) { return p.element == 0 && survey.site.elements.size() > 1; },
        "lay in no element of the site file.");
-  if (count_photos(survey, [](const SurveyPhoto& p) { return p.crack_count > 0; }) > 1) {
-    lines.push_back({"A crack that is in several photos is listed once for each."});
-  }
+  for (const std::string& note : survey.pose_notes) lines.push_back({note});
   lines.push_back({"Only cracks were assessed: not spalling, corrosion, leaks or any other defect."});
   return lines;
 }

@@ -26,10 +26,39 @@ Json photo_json(const Survey& survey, const SurveyPhoto& photo) {
   }
   if (const auto& a = metadata.attitude)
     entry["attitude_deg"] = {{"yaw", a->yaw_deg}, {"pitch", a->pitch_deg}, {"roll", a->roll_deg}};
-  if (const auto& scale = photo.scale) {
-    entry["scale"] = {{"source", scale->source}, {"error", rounded(scale->error_at(scale->camera.centre), 4)}};
-    if (scale->knows_range)
-      entry["scale"].update({{"focal_px", rounded(scale->camera.focal.x, 1)}, {"focal_source", scale->camera.source}});
+  if (photo.camera)
+    entry["camera"].update({{"focal_px", rounded(photo.camera->focal.x, 1)}, {"focal_source", photo.camera->source}});
+  if (const Surface surface = photo.best_surface(); surface.metric()) {
+    entry["scale"] = {{"source", surface.scale_source},
+                      {"error", rounded(surface.error_at(cv::Point(photo.result.size / 2)), 4)}};
+  }
+  return entry;
+}
+
+Json crack_json(const Survey& survey, const SurveyCrack& crack) {
+  Json entry = crack_row(survey, crack);
+  entry["may_repeat"] = crack.may_repeat;
+  entry["spacing_mm"] = rounded(crack.spacing_mm, 0);
+  std::set<std::string> photos;
+  for (const Sighting sighting : crack.sightings) photos.insert(survey.photos[sighting.photo].file.name);
+  entry["photos"] = photos;
+  for (const SampleLine& line : crack.lines) {
+    Polyline pixels;
+    Json widths = Json::array();
+    Json places = Json::array();
+    for (const Sample& sample : line) {
+      pixels.push_back(sample.pixel);
+      widths.push_back(sample.width > 0 ? Json(rounded(crack.metric() ? sample.width : sample.width / sample.unit, 3))
+                                        : Json());
+      const int decimals = crack.metric() ? 2 : 5;
+      places.push_back(
+          {rounded(sample.place[0], decimals), rounded(sample.place[1], decimals), rounded(sample.place[2], decimals)});
+    }
+    Json& branch =
+        entry["branches"].emplace_back(Json{{"photo", survey.photos[line[0].photo].file.name},
+                                            {"points", polyline_json(pixels)},
+                                            {crack.metric() ? "widths_mm" : "widths_px", std::move(widths)}});
+    if (crack.face) branch["on_face"] = std::move(places);
   }
   return entry;
 }
@@ -46,6 +75,7 @@ Json elements_json(const Survey& survey) {
         Json& state = states.emplace_back(Json{{"state", band.state}});
         if (std::isfinite(band.limit_mm))
           state[band.includes_limit ? "up_to_mm" : "below_mm"] = rounded(band.limit_mm, 6);
+        if (band.spaced_under_mm > 0) state["spaced_under_mm"] = rounded(band.spaced_under_mm, 6);
       }
       standards.push_back(
           {{"name", standard.name}, {"title", standard.title}, {"source", standard.source}, {"states", states}});
@@ -55,33 +85,18 @@ Json elements_json(const Survey& survey) {
   return elements;
 }
 
-Json branches_json(const Survey& survey, const SurveyCrack& crack) {
-  Json branches = Json::array();
-  for (const std::vector<Station>& branch : survey.shape_of(crack).branches) {
-    Json widths = Json::array();
-    for (const std::optional<float> width : crack.best().widths[branches.size()])
-      widths.push_back(rounded(std::optional<double>(width), 3));
-    branches.push_back(
-        {{"points", polyline_json(centreline(branch))}, {crack.mm ? "widths_mm" : "widths_px", std::move(widths)}});
-  }
-  return branches;
-}
-
 std::string survey_json(const Survey& survey) {
   Json head = {{"format_version", kSurveyFormatVersion},
                {"hairline", HAIRLINE_VERSION},
                {"structure", survey.site.structure},
                {"detector", {{"name", survey.detector}, {"fingerprint", survey.detector_fingerprint}}},
-               {"elements", elements_json(survey)}};
+               {"elements", elements_json(survey)},
+               {"faces", face_rows(survey)}};
   for (const Statement& statement : summarise(survey)) head["summary"].push_back(statement.text);
   std::vector<std::string> photos(survey.photos.size());
   parallel_for(photos.size(), [&](size_t i) { photos[i] = to_text(photo_json(survey, survey.photos[i])); });
   std::vector<std::string> cracks(survey.cracks.size());
-  parallel_for(cracks.size(), [&](size_t i) {
-    Json entry = crack_row(survey, survey.cracks[i]);
-    entry["branches"] = branches_json(survey, survey.cracks[i]);
-    cracks[i] = to_text(entry);
-  });
+  parallel_for(cracks.size(), [&](size_t i) { cracks[i] = to_text(crack_json(survey, survey.cracks[i])); });
   std::string text = to_text(head);
   text.pop_back();  // Entries are joined as text: as one tree, a large survey would take gigabytes.
   return text + ",\n\"photos\":[\n" + join(photos, ",\n") + "\n],\n\"cracks\":[\n" + join(cracks, ",\n") + "\n]}\n";

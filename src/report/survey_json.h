@@ -14,9 +14,6 @@ std::string survey_json(const Survey& survey);
 /// The survey's elements with their standards.
 nlohmann::ordered_json elements_json(const Survey& survey);
 
-/// A crack's branches, each with its points in pixels and its widths in the crack's best unit.
-nlohmann::ordered_json branches_json(const Survey& survey, const SurveyCrack& crack);
-
 struct EarlierPhoto {
   fs::path path;
   std::string fingerprint;

@@ -1,6 +1,7 @@
 #include "report/tables.h"
 
 #include "core/json.h"
+#include "core/statistics.h"
 #include "core/text.h"
 #include "report/csv.h"
 
@@ -12,34 +13,71 @@ Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json
 }  // namespace
 
 Json crack_row(const Survey& survey, const SurveyCrack& crack) {
-  const SurveyPhoto& photo = survey.photos[crack.photo];
-  const auto& [id, photo_index, index, px, mm, grade, position, confidence, notes] = crack;
-  return {{"id", id},
+  const SurveyPhoto& photo = survey.photos[crack.photo()];
+  const Dimensions& size = crack.size;
+  const std::optional<Grade>& grade = crack.grade;
+  const auto mm = [&](std::optional<double> value, int decimals) {
+    return crack.metric() ? rounded(value, decimals) : Json();
+  };
+  const bool mapped = crack.face && survey.faces[*crack.face].kind == FaceKind::kFlat;
+  return {{"id", crack.id},
           {"element", text_or_null(survey.element_of(photo).name)},
-          {"face", nullptr},
+          {"face", crack.face ? Json(survey.faces[*crack.face].name) : Json()},
           {"photo", photo.file.name},
-          {"views", 1},
-          {"x_px", rounded(crack.best().widest_at.x, 1)},
-          {"y_px", rounded(crack.best().widest_at.y, 1)},
-          {"face_x_mm", nullptr},
-          {"face_y_mm", nullptr},
-          {"latitude", position ? Json(rounded(position->latitude, 7)) : Json()},
-          {"longitude", position ? Json(rounded(position->longitude, 7)) : Json()},
-          {"length_px", rounded(px.length, 1)},
-          {"length_mm", mm ? Json(rounded(mm->length, 1)) : Json()},
-          {"width_px", rounded(px.width, 2)},
-          {"width_mm", mm ? rounded(mm->width, 3) : Json()},
-          {"width_max_mm", mm ? Json(rounded(mm->width_max, 3)) : Json()},
-          {"width_uncertainty_mm", mm ? Json(rounded(mm->uncertainty, 3)) : Json()},
-          {"orientation_deg", std::lround(crack.best().orientation_deg) % 180},
+          {"views", crack.views},
+          {"x_px", rounded(size.widest.pixel.x, 1)},
+          {"y_px", rounded(size.widest.pixel.y, 1)},
+          {"face_x_mm", mapped ? mm(size.widest.place[0], 1) : Json()},
+          {"face_y_mm", mapped ? mm(size.widest.place[1], 1) : Json()},
+          {"latitude", crack.position ? Json(rounded(crack.position->latitude, 7)) : Json()},
+          {"longitude", crack.position ? Json(rounded(crack.position->longitude, 7)) : Json()},
+          {"length_px", rounded(size.length_px, 1)},
+          {"length_mm", mm(size.length, 1)},
+          {"width_px", rounded(size.width_px, 2)},
+          {"width_mm", mm(size.width, 3)},
+          {"width_max_mm", mm(size.width_max, 3)},
+          {"width_uncertainty_mm", size.width_max ? mm(crack.uncertainty(), 3) : Json()},
+          {"orientation_deg", std::lround(size.orientation_deg) % 180},
           {"standard", grade ? Json(grade->standard) : Json()},
           {"state", grade ? Json(grade->state) : Json()},
           {"state_uncertain", grade ? Json(grade->uncertain) : Json()},
           {"state_reason", grade ? Json(grade->reason) : Json()},
-          {"scale_source", mm && photo.scale ? Json(photo.scale->source) : Json()},
-          {"confidence", rounded(confidence, 2)},
+          {"scale_source", text_or_null(crack.scale_source)},
+          {"confidence", rounded(crack.confidence, 2)},
           {"review", nullptr},
-          {"note", text_or_null(join(notes, "; "))}};
+          {"note", text_or_null(join(crack.notes, "; "))}};
+}
+
+std::vector<Json> face_rows(const Survey& survey) {
+  std::vector<std::vector<const SurveyCrack*>> cracks(survey.faces.size());
+  for (const SurveyCrack& crack : survey.cracks) {
+    if (crack.face) cracks[*crack.face].push_back(&crack);
+  }
+  std::vector<Json> rows;
+  for (const Face& face : survey.faces) {
+    constexpr std::array kKinds = {"flat", "not flat", "reconstructed"};
+    double length_m = 0;
+    std::vector<double> spacings;
+    for (const SurveyCrack* crack : cracks[rows.size()]) {
+      length_m += crack->size.length / 1000;
+      if (crack->spacing_mm) spacings.push_back(*crack->spacing_mm);
+    }
+    const bool metric = !face.scale_source.empty();
+    const bool has_area = metric && face.kind == FaceKind::kFlat;
+    rows.push_back({{"face", face.name},
+                    {"element", text_or_null(survey.element_of(survey.photos[face.photos[0]]).name)},
+                    {"kind", kKinds.at(static_cast<size_t>(face.kind))},
+                    {"photos", face.photos.size()},
+                    {"scale_source", text_or_null(face.scale_source)},
+                    {"cracks", face.kind == FaceKind::kNotFlat ? Json() : Json(cracks[rows.size()].size())},
+                    {"length_m", metric ? Json(rounded(length_m, 3)) : Json()},
+                    {"covered_m2", has_area ? Json(rounded(face.covered_area / 1e6, 4)) : Json()},
+                    {"gaps_m2", has_area ? Json(rounded(face.gap_area / 1e6, 4)) : Json()},
+                    {"density_m_per_m2",
+                     has_area && face.covered_area > 0 ? Json(rounded(1e6 * length_m / face.covered_area, 3)) : Json()},
+                    {"spacing_mm", spacings.empty() ? Json() : Json(rounded(median(spacings), 0))}});
+  }
+  return rows;
 }
 
 Json photo_row(const Survey& survey, const SurveyPhoto& photo) {
@@ -48,7 +86,7 @@ Json photo_row(const Survey& survey, const SurveyPhoto& photo) {
           {"status", to_string(photo.status)},
           {"reason", text_or_null(join(photo.reasons, "; "))},
           {"element", text_or_null(survey.element_of(photo).name)},
-          {"face", nullptr},
+          {"face", photo.face ? Json(survey.faces[*photo.face].name) : Json()},
           {"sharpness", read ? Json(rounded(photo.result.quality.sharpness, 2)) : Json()},
           {"entropy", read ? Json(rounded(photo.result.quality.entropy, 3)) : Json()},
           {"mm_per_px", rounded(photo.mm_per_px, 5)},

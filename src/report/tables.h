@@ -10,6 +10,9 @@ namespace hairline {
 nlohmann::ordered_json crack_row(const Survey& survey, const SurveyCrack& crack);
 nlohmann::ordered_json photo_row(const Survey& survey, const SurveyPhoto& photo);
 
+/// Each face with its totals. Spacing is the median of its cracks that have one.
+std::vector<nlohmann::ordered_json> face_rows(const Survey& survey);
+
 std::string cracks_csv(const Survey& survey);
 std::string photos_csv(const Survey& survey);
 

@@ -6,8 +6,8 @@ namespace hairline {
 
 /// How a map of probabilities becomes cracks.
 struct Thresholds {
-  float pixel = 0.35F;     ///< The probability from which a pixel is traced.
-  float evidence_px = 16;  ///< The least length of a crack, where doubtful stretches count for little.
+  float pixel = 0.3F;      ///< The probability from which a pixel is traced.
+  float evidence_px = 40;  ///< The least length of a crack, where doubtful stretches count for little.
   float max_gap_px = 36;   ///< The longest break that is bridged.
 };
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "camera/scale.h"
+#include "camera/geo.h"
+#include "measure/dimensions.h"
 #include "measure/grade.h"
 #include "measure/quality.h"
-#include "media/metadata.h"
 #include "media/photo_files.h"
 #include "survey/site.h"
 
@@ -21,6 +21,12 @@ enum class Status : uint8_t { kOk, kLowQuality, kTooCoarse, kSkipped, kUnreadabl
 
 std::string to_string(Status status);
 
+/// A feature of a photo that another photo shows too.
+struct TiePoint {
+  cv::Point2f pixel;
+  bool on_plane;
+};
+
 struct SurveyPhoto {
   PhotoFile file;
   size_t element = 0;
@@ -33,27 +39,74 @@ struct SurveyPhoto {
   Status status = Status::kOk;
   std::vector<std::string> reasons;
   bool dropped = false;  ///< Skipped although it shows concrete that no other photo is known to show.
-  std::optional<Scale> scale;
-  bool doubtful_scale = false;
+
+  std::optional<Camera> camera;
+  std::optional<Scale> own_scale;        ///< From this photo alone.
+  std::vector<std::string> scale_notes;  ///< What is missing, assumed or in doubt about its scale.
+  std::optional<size_t> face;
+  std::optional<Scale> placement;    ///< On a flat face, in the face's frame.
+  std::optional<Surface> on_face;    ///< What it shows of a flat or reconstructed face, in the face's frame.
+  std::vector<TiePoint> tie_points;  ///< Kept only where some are off the face's plane.
+
   std::optional<double> mm_per_px;     ///< At its centre.
   std::optional<double> min_width_mm;  ///< The narrowest crack that it would show.
   size_t crack_count = 0;
 
   [[nodiscard]] bool inspected() const { return status < Status::kSkipped; }
+  /// Its face's surface where that is in millimetres, and otherwise its own scale's, or its pixels.
+  [[nodiscard]] Surface best_surface() const;
+  void mark(Status worse, std::string reason);
 };
 
+enum class FaceKind : uint8_t {
+  kFlat,
+  kNotFlat,        ///< Its photos overlap, but share no plane, so they are measured one by one.
+  kReconstructed,  ///< Of any shape, from the user's poses and points.
+};
+
+/// Photos that overlap. A flat face's frame has x to the right and y down from the top left of what they cover.
+struct Face {
+  std::string name;
+  FaceKind kind = FaceKind::kFlat;
+  std::vector<size_t> photos;
+  std::string scale_source;  ///< Empty where its unit is not the millimetre.
+  cv::Size2d size;
+  std::optional<Georeference> georeference;
+
+  cv::Mat1b coverage;  ///< Over `size`: 0 outside the face, 128 in its gaps, 255 where a crack could be seen.
+  double covered_area = 0;
+  double gap_area = 0;
+};
+
+/// One of a photo's traced cracks.
+struct Sighting {
+  size_t photo;
+  size_t index;
+};
+
+/// One physical crack.
 struct SurveyCrack {
   size_t id = 0;
-  size_t photo = 0;
-  size_t index = 0;  ///< Among the cracks of its photo's result.
-  Dimensions px;
-  std::optional<Dimensions> mm;
+  std::vector<Sighting> sightings;
+  size_t views = 1;               ///< The photos that show it.
+  std::vector<SampleLine> lines;  ///< Each stretch once, from its best view.
+  std::optional<size_t> face;     ///< Set where `lines` are in that face's frame.
+  bool may_repeat = false;
+  std::string scale_source;  ///< Empty where its sizes are not in millimetres.
+  double scale_error = 0;
+  Dimensions size;
+  std::optional<double> spacing_mm;
   std::optional<Grade> grade;
   std::optional<GeoPosition> position;
   std::optional<double> confidence;  ///< Empty for the user's own masks.
   std::vector<std::string> notes;
 
-  [[nodiscard]] const Dimensions& best() const { return mm ? *mm : px; }
+  [[nodiscard]] bool metric() const { return !scale_source.empty(); }
+  [[nodiscard]] size_t photo() const { return size.widest.photo; }
+  /// Half the 95 % interval of the widest stretch, with the scale's.
+  [[nodiscard]] double uncertainty() const {
+    return std::hypot(size.uncertainty, size.width_max.value_or(0) * scale_error);
+  }
 };
 
 struct Survey {
@@ -61,12 +114,16 @@ struct Survey {
   std::string detector_fingerprint;
   Site site;
   std::vector<SurveyPhoto> photos;
+  std::vector<Face> faces;
   std::vector<SurveyCrack> cracks;
+  std::vector<std::string> pose_notes;  ///< How the user's reconstruction fits, and what could not be used of it.
 
   [[nodiscard]] const Element& element_of(const SurveyPhoto& photo) const { return site.elements[photo.element]; }
-  [[nodiscard]] const MeasuredCrack& shape_of(const SurveyCrack& crack) const {
-    return photos[crack.photo].result.cracks[crack.index];
+  [[nodiscard]] const MeasuredCrack& shape_of(Sighting sighting) const {
+    return photos[sighting.photo].result.cracks[sighting.index];
   }
+  /// Names a new face of these photos, and enters it in each of them.
+  Face& add_face(FaceKind kind, std::vector<size_t> members);
 };
 
 }  // namespace hairline

@@ -3,6 +3,8 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/objdetect/aruco_dictionary.hpp>
 
+#include "core/units.h"
+#include "imaging/sample.h"
 #include "synth/texture.h"
 
 namespace hairline {
@@ -10,19 +12,22 @@ namespace {
 
 constexpr double kGamma = 2.2;
 
-/// The point of the wall that each pixel shows, worked out on a coarse grid and interpolated.
-cv::Mat2f wall_points(const Camera& camera, const Pose& pose) {
-  constexpr int kCell = 8;
-  cv::Mat2f coarse(camera.size / kCell + cv::Size(3, 3));
-  for (int y = 0; y < coarse.rows; ++y) {
-    for (int x = 0; x < coarse.cols; ++x) {
-      const cv::Point2d pixel((x - 0.5) * kCell - 0.5, (y - 0.5) * kCell - 0.5);
-      coarse(y, x) = cv::Point2f(plane_from_pixel(camera, pose, pixel).value_or(cv::Point2d()));
-    }
-  }
+/// The place on the wall that each pixel shows.
+cv::Mat2f wall_points(const Wall& wall, const Camera& camera, const Pose& pose) {
+  const cv::Vec3d eye = pose.centre();
+  const cv::Matx33d world_from_camera = pose.rotation.t();
+  const cv::Point2d middle = wall.section.hit(eye, world_from_camera * cv::Vec3d(0, 0, 1)).value_or(cv::Point2d());
+  const double reach = 3 * wall.mm_per_texel * std::max(camera.size.width, camera.size.height);
+  std::vector<cv::Mat1f> planes = interpolate_map(camera.size, [&](cv::Point2d pixel) {
+    const cv::Point2d ray = camera.ray_from_pixel(pixel);
+    const cv::Point2d point = wall.section.hit(eye, world_from_camera * cv::Vec3d(ray.x, ray.y, 1)).value_or(middle);
+    return cv::Vec3d(std::clamp(point.x, middle.x - reach, middle.x + reach),
+                     std::clamp(point.y, middle.y - reach, middle.y + reach), 0);
+  });
+  planes.pop_back();
   cv::Mat2f points;
-  cv::resize(coarse, points, {}, kCell, kCell, cv::INTER_LINEAR);
-  return points(cv::Rect({kCell, kCell}, camera.size));
+  cv::merge(planes, points);
+  return points;
 }
 
 cv::Mat3f light_from(const cv::Mat3b& texture, const cv::Mat2f& texels) {
@@ -60,7 +65,7 @@ void add_marker(cv::Mat3f& light, const cv::Mat2f& points, cv::Rect2d square) {
 }
 
 cv::Mat3b develop(cv::Mat3f light, const Optics& optics, Random& random) {
-  cv::GaussianBlur(light, light, {}, optics.blur_px);
+  cv::GaussianBlur(light * optics.exposure, light, {}, optics.blur_px);
   const cv::Mat1f noise = noise_field(light.size(), {1, 1}, random);
   constexpr int kLevels = 4096;  // Of the square root of light, in which shot noise is even.
   std::vector<float> curve(kLevels);
@@ -89,16 +94,9 @@ cv::Mat3b develop(cv::Mat3f light, const Optics& optics, Random& random) {
   return photo;
 }
 
-}  // namespace
-
-std::vector<Stroke> project(const WallCrack& crack, const Camera& camera, const Pose& pose) {
-  // Far outside the frame, a lens model folds points back into it.
-  const cv::Point2d corner = camera.ray_from_pixel({-0.1 * camera.size.width, -0.1 * camera.size.height});
-  const auto seen = [&](cv::Point2d mm) -> std::optional<cv::Point2d> {
-    const auto ray = apply(pose.ray_from_plane(), mm);
-    if (!ray || (cv::norm(camera.distortion) > 0 && cv::norm(*ray) > cv::norm(corner))) return std::nullopt;
-    return camera.pixel_from_ray(*ray);
-  };
+/// A crack as it lies in a photo, in pixels.
+std::vector<Stroke> project(const WallCrack& crack,
+                            const std::function<std::optional<cv::Point2d>(cv::Point2d)>& seen) {
   std::vector<Stroke> strokes;
   for (const Stroke& stroke : crack) {
     strokes.emplace_back();
@@ -121,20 +119,47 @@ std::vector<Stroke> project(const WallCrack& crack, const Camera& camera, const 
   return strokes;
 }
 
+}  // namespace
+
+std::optional<cv::Point2d> pixel_from_wall(const Wall& wall, const Camera& camera, const Pose& pose,
+                                           cv::Point2d on_wall) {
+  const cv::Vec3d point = pose.rotation * wall.section.point(on_wall) + pose.translation;
+  if (point[2] <= 0 || !wall.section.faces(on_wall, pose.centre())) return std::nullopt;
+  const cv::Point2d ray(point[0] / point[2], point[1] / point[2]);
+  // Far outside the frame, a lens model folds points back into it.
+  if (camera.distortion[0] != 0 && cv::norm(ray) > 1.45 * cv::norm(camera.centre) / camera.focal.x) return std::nullopt;
+  return camera.pixel_from_ray(ray);
+}
+
 Shot shoot(const Wall& wall, const Camera& camera, const Pose& pose, const Optics& optics, Random& random) {
-  const cv::Mat2f points = wall_points(camera, pose);
+  const cv::Mat2f points = wall_points(wall, camera, pose);
   const cv::Mat2f texels = points / wall.mm_per_texel;
-  cv::Mat3f light = light_from(wall.texture, texels);
+  const cv::Rect area = cv::boundingRect(texels.reshape(2, 1)) + cv::Size(2, 2);
+  cv::Mat3f light = light_from(texture_of(wall, area), texels - cv::Scalar(area.x, area.y));
+  // Whole periods are taken off first, since remap cannot reach beyond 32,767.
+  const cv::Size period = wall.raggedness.size() * 2;
   cv::Mat1f raggedness;
-  cv::remap(wall.raggedness, raggedness, texels, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_REFLECT);
+  cv::remap(wall.raggedness, raggedness,
+            texels - cv::Scalar(area.x - area.x % period.width, area.y - area.y % period.height), cv::noArray(),
+            cv::INTER_LINEAR, cv::BORDER_REFLECT);
+
+  Shot shot{.mask = cv::Mat1b(camera.size, 0)};
   std::vector<Stroke> strokes;
-  for (const WallCrack& crack : wall.cracks)
-    std::ranges::move(project(crack, camera, pose), std::back_inserter(strokes));
+  for (size_t i = 0; i < wall.cracks.size(); ++i) {
+    const auto in_view = [&](const Stroke& stroke) {
+      return std::ranges::any_of(stroke.points,
+                                 [&](cv::Point2f point) { return area.contains(point / wall.mm_per_texel); });
+    };
+    if (std::ranges::none_of(wall.cracks[i], in_view)) continue;
+    shot.cracks[i] =
+        project(wall.cracks[i], [&](cv::Point2d point) { return pixel_from_wall(wall, camera, pose, point); });
+    strokes.insert(strokes.end(), shot.cracks[i].begin(), shot.cracks[i].end());
+  }
   const std::vector<Covered> cover = rasterise(strokes, camera.size, 1, raggedness);
   wall.lime_filled ? paint(light, cover, cv::Vec3f::all(0.8F)) : shade(light, cover, {});
   if (!wall.marker_mm.empty()) add_marker(light, points, wall.marker_mm);
 
-  Shot shot{.photo = develop(light, optics, random), .mask = cv::Mat1b(camera.size, 0)};
+  shot.photo = develop(light, optics, random);
   for (Stroke& stroke : strokes) {
     for (float& width : stroke.widths) width = std::max(width, 2.F);
     std::ranges::fill(stroke.opacities, 1.F);
@@ -144,9 +169,10 @@ Shot shoot(const Wall& wall, const Camera& camera, const Pose& pose, const Optic
   return shot;
 }
 
-Pose aim_at(cv::Point2d target_mm, double distance_mm, cv::Point2d tilt_deg) {
+Pose aim_at(cv::Vec3d target_mm, double distance_mm, cv::Point2d tilt_deg, double roll_deg) {
   Pose pose = facing_plane(distance_mm, tilt_deg.y, tilt_deg.x);
-  pose.translation -= pose.rotation * cv::Vec3d(target_mm.x, target_mm.y, 0);
+  pose.rotation = frame_rotation(0, 0, radians(roll_deg)) * pose.rotation;
+  pose.translation -= pose.rotation * target_mm;
   return pose;
 }
 

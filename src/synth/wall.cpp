@@ -22,43 +22,55 @@ void add_air_holes(cv::Mat3f& image, Random& random) {
   shade(image, rasterise(holes, image.size(), 1.5F), {});
 }
 
-void add_formwork_lines(cv::Mat3f& image, Random& random) {
-  constexpr int kSpacing = 1100;
-  std::vector<Stroke> lines;
-  for (int y = random.integer(100, kSpacing); y < image.rows; y += kSpacing) {
-    const cv::Point2f centre = cv::Point(image.cols / 2, y);
-    lines.push_back(
-        Stroke::uniform(straight_path(centre, 0, static_cast<float>(image.cols), 6, 0.15F, random), 3, 0.18F));
-  }
-  shade(image, rasterise(lines, image.size(), 2), {});
+constexpr int kStainTexels = 32;
+
+cv::Mat3f made_up_tile(cv::Size size, int row, Random& random) {
+  cv::Mat3f tile(size, cv::Vec3f(155, 160, 163));
+  modulate(tile, noise_field(size, {2.2F, 2.2F}, random), cv::Vec3f::all(0.022F));
+  modulate(tile, noise_field(size, {8, 8}, random), cv::Vec3f::all(0.012F));
+  add_air_holes(tile, random);
+  if (row % 3 != 1) return tile;
+  const Polyline formwork = straight_path(cv::Point(size / 2), 0, static_cast<float>(size.width), 6, 0.15F, random);
+  shade(tile, rasterise({Stroke::uniform(formwork, 3, 0.18F)}, size, 2), {});
+  return tile;
+}
+
+/// Levelled to one mean colour, so that neighbours differ in grain alone.
+cv::Mat3f real_tile(cv::Size size, const cv::Mat3b& photo) {
+  const cv::Mat3f tile = photo(cv::Rect({}, size));
+  return tile + (cv::Scalar::all(160) - cv::mean(tile));
 }
 
 }  // namespace
 
 Wall make_wall(cv::Size2d size_mm, double mm_per_px, Random& random) {
-  constexpr double kMaxTexels = 3e7;
-  Wall wall{.size_mm = size_mm, .mm_per_texel = std::max(mm_per_px, std::sqrt(size_mm.area() / kMaxTexels))};
-  cv::Mat3f image = concrete(size_mm / wall.mm_per_texel, random);
-  modulate(image, cloud_field(image.size(), {260, 700}, random), cv::Vec3f(0.05F, 0.045F, 0.04F));
-  add_air_holes(image, random);
-  add_formwork_lines(image, random);
-  image.convertTo(wall.texture, CV_8U, 160 / cv::mean(image)[1]);
+  Wall wall{.size_mm = size_mm, .mm_per_texel = mm_per_px, .seed = random.next()};
+  wall.stains = cloud_field(cv::Size(size_mm / (mm_per_px * kStainTexels)) + cv::Size(2, 2), {8, 20}, random);
   wall.raggedness = 0.11 * noise_field({1024, 1024}, {48, 48}, random);
   wall.raggedness += 0.04 * noise_field({1024, 1024}, {14, 14}, random);
   return wall;
 }
 
-void cover_with(Wall& wall, const std::vector<cv::Mat3b>& photos, Random& random) {
-  cv::Size side = wall.texture.size();
-  for (const cv::Mat3b& photo : photos) side = {std::min(side.width, photo.cols), std::min(side.height, photo.rows)};
-  const cv::Scalar level = cv::mean(wall.texture);
-  for (int y = 0; y < wall.texture.rows; y += side.height) {
-    for (int x = 0; x < wall.texture.cols; x += side.width) {
-      const cv::Rect area = cv::Rect({x, y}, side) & cv::Rect({}, wall.texture.size());
-      const cv::Mat3b& photo = random.pick(photos);
-      cv::add(photo(cv::Rect({}, area.size())), level - cv::mean(photo), wall.texture(area));
+cv::Mat3b texture_of(const Wall& wall, cv::Rect texels) {
+  cv::Size side(400, 400);
+  for (const cv::Mat3b& photo : wall.photos)
+    side = {std::min(side.width, photo.cols), std::min(side.height, photo.rows)};
+  cv::Mat3f texture(texels.size());
+  for (int row = cvFloor(1. * texels.y / side.height); row * side.height < texels.br().y; ++row) {
+    for (int column = cvFloor(1. * texels.x / side.width); column * side.width < texels.br().x; ++column) {
+      Random random{wall.seed, static_cast<uint64_t>(row), static_cast<uint64_t>(column)};
+      const cv::Mat3f tile =
+          wall.photos.empty() ? made_up_tile(side, row, random) : real_tile(side, random.pick(wall.photos));
+      const cv::Point corner(column * side.width, row * side.height);
+      const cv::Rect shared = cv::Rect(corner, side) & texels;
+      tile(shared - corner).copyTo(texture(shared - texels.tl()));
     }
   }
+  cv::Mat1f stains;
+  cv::warpAffine(wall.stains, stains, cv::Matx23d(1, 0, texels.x, 0, 1, texels.y) * (1. / kStainTexels), texels.size(),
+                 cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REFLECT);
+  modulate(texture, stains, cv::Vec3f(0.05F, 0.045F, 0.04F));
+  return texture;
 }
 
 Stroke wall_crack(cv::Point2f from, cv::Point2f to, float width_mm, double mm_per_px, Random& random) {
@@ -134,9 +146,15 @@ CrackTruth truth_of(const Wall& wall, const WallCrack& crack) {
     }
     truth.length_mm += length(points);
     all.insert(all.end(), sampled.begin(), sampled.end());
-    if (const float wide = sampled.empty() ? 0 : quantile(sampled, 0.95); wide > truth.width_max_mm) {
-      truth.width_max_mm = wide;
-      truth.widest_at = places[std::ranges::max_element(sampled) - sampled.begin()];
+    const auto count = std::ssize(sampled);
+    for (std::ptrdiff_t centre = 0; centre < count; centre += 4) {
+      const auto stretch =
+          std::min<std::ptrdiff_t>(count, std::max(80, cvRound(4 * sampled[centre] / wall.mm_per_texel)));
+      const auto first = sampled.begin() + std::clamp<std::ptrdiff_t>(centre - stretch / 2, 0, count - stretch);
+      if (const float sustained = median(std::vector(first, first + stretch)); sustained > truth.width_max_mm) {
+        truth.width_max_mm = sustained;
+        truth.widest_at = places[centre];
+      }
     }
   }
   if (!all.empty()) truth.width_mm = median(all);

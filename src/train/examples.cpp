@@ -56,7 +56,7 @@ Examples load_examples(SourceKind kind, const fs::path& folder, const Progress& 
 }
 
 void label_with_model(Examples& cracked, const Model& model, const Progress& progress) {
-  constexpr Thresholds kLenient{.pixel = 0.25F, .evidence_px = 5, .max_gap_px = 36};  // A crack is known to be there.
+  constexpr Thresholds kLenient{.pixel = 0.25F, .evidence_px = 12, .max_gap_px = 36};  // A crack is known to be there.
   constexpr int kUnsureLevel = 20;
   parallel_for(cracked.size(), "Labelling cracked photos", progress, [&](size_t i) {
     Example& example = cracked[i];

@@ -1,5 +1,5 @@
 // A chart of a crack's width along its branches, laid end to end, with the limits that grade it.
-function widthProfile(crack, branches, limits) {
+function widthProfile(crack, { lines, widest }, limits) {
   const unit = crack.length_mm == null ? "px" : "mm";
   const [width, height, left, bottom, top] = [360, 200, 38, 34, 10];
   const svg = (tag, attributes, text) => {
@@ -9,19 +9,10 @@ function widthProfile(crack, branches, limits) {
     return element;
   };
 
-  let travelled = 0;
-  let widest = { distance: Infinity };
-  const lines = branches.map(({ points, [`widths_${unit}`]: widths }) =>
-    points.map(([x, y], i) => {
-      if (i) travelled += Math.hypot(x - points[i - 1][0], y - points[i - 1][1]);
-      const distance = Math.hypot(x - crack.x_px, y - crack.y_px);
-      if (distance < widest.distance) widest = { distance, along: travelled };
-      return [travelled, widths[i]];
-    }),
-  );
+  const length = crack[`length_${unit}`];
   const peak = crack[`width_max_${unit}`];
   const highest = 1.6 * peak + (crack.width_uncertainty_mm ?? 0);
-  const toX = (along) => left + ((width - left - 12) * along) / travelled;
+  const toX = (along) => left + ((width - left - 12) * along) / length;
   const toY = (value) => height - bottom - (height - bottom - top) * Math.min(value / highest, 1);
   const label = (x, y, anchor, text, fill = "#5a6673") => svg("text", { x, y, "text-anchor": anchor, fill }, text);
   const ticks = (most) => {
@@ -34,8 +25,7 @@ function widthProfile(crack, branches, limits) {
   for (const tick of ticks(highest)) {
     chart.append(svg("path", { d: `M${left} ${toY(tick)}H${width - 12}`, stroke: "#e6e9ed" }), label(left - 5, toY(tick) + 4, "end", tick));
   }
-  const length = crack[`length_${unit}`];
-  for (const tick of ticks(length)) chart.append(label(toX((tick / length) * travelled), height - bottom + 14, "middle", tick));
+  for (const tick of ticks(length)) chart.append(label(toX(tick), height - bottom + 14, "middle", tick));
   chart.append(label((width + left) / 2, height - 4, "middle", `Along the crack, ${unit}`));
   for (const line of lines) {
     const d = line.map(([along, value], i) => (value == null ? "" : `${line[i - 1]?.[1] == null ? "M" : "L"}${toX(along)} ${toY(value)}h0`));
@@ -43,7 +33,7 @@ function widthProfile(crack, branches, limits) {
   }
   const shown = unit === "mm" ? limits.filter((limit) => limit < highest) : [];
   for (const limit of shown) chart.append(svg("path", { d: `M${left} ${toY(limit)}H${width - 12}`, stroke: "#c62828", "stroke-dasharray": "4 3" }));
-  chart.append(svg("circle", { cx: toX(widest.along), cy: toY(peak), r: 5, fill: "#ffd60a", stroke: "#1c2530" }));
+  chart.append(svg("circle", { cx: toX(widest), cy: toY(peak), r: 5, fill: "#ffd60a", stroke: "#1c2530" }));
   const caption = `Width in ${unit}. The dot is the widest sustained stretch${shown.length ? "; dashed lines are the limits" : ""}.`;
   return [chart, h("figcaption", {}, caption)];
 }

@@ -72,6 +72,7 @@ class Table {
     const turn = (label, step, disabled) => h("button", { disabled, onclick: () => ((this.page += step), this.render()) }, label);
     const hidden = this.rows.length - this.shown.length;
     const range = rows.length ? `${first + 1} to ${first + rows.length} of ${this.shown.length}` : hidden ? "None" : this.empty;
+    this.pager.hidden = rows.length > 0 && rows.length === this.rows.length;
     this.pager.replaceChildren(hidden ? `${range}, with ${hidden} hidden by the filter` : range);
     if (this.shown.length > Table.PAGE) {
       this.pager.append(turn("Previous", -1, first === 0), turn("Next", 1, first + rows.length === this.shown.length));

@@ -12,9 +12,9 @@ function loadAsset(tag, file) {
 
 async function loadPhoto(photo) {
   photo.loading ??= loadAsset("script", photo.script);
-  const [script, preview] = await Promise.all([photo.loading, loadAsset("img", `${photo.key}.jpg`)]);
+  const [script, preview] = await Promise.all([photo.loading, loadAsset("img", photo.picture)]);
   const data = script?.data ?? { tiles: [], cracks: {} };
-  const detail = data.tiles.length ? await loadAsset("img", `${photo.key}-detail.jpg`) : null;
+  const detail = data.tiles.length ? await loadAsset("img", photo.picture.replace(".", "-detail.")) : null;
   return { photo, preview, detail, ...data };
 }
 
@@ -24,7 +24,7 @@ function fitView(canvas, left, top, right, bottom) {
 }
 
 function widestView(canvas, crack, photo, zoom) {
-  zoom = Math.min(zoom, canvas.clientHeight / (5 * crack.width_max_px));
+  zoom = Math.min(zoom, canvas.clientHeight / (5 * (crack.width_max_px ?? 1)));
   const inside = (at, half, size) => (2 * half > size ? size / 2 : Math.min(Math.max(at, half), size - half));
   return {
     x: inside(crack.x_px, canvas.clientWidth / zoom / 2, photo.width),
@@ -45,16 +45,29 @@ function drawPixels(context, { photo, preview, detail, tiles, tile }, zoom) {
   });
 }
 
+// With a chosen crack, it is red and the others blue. Otherwise each has the colour of its state.
 function drawCracks(context, { cracks }, zoom, chosen) {
   context.lineJoin = context.lineCap = "round";
-  for (const [id, branches] of Object.entries(cracks)) {
-    const isChosen = !chosen || chosen.id === Number(id);
-    context.strokeStyle = isChosen ? "#ff2d55c0" : "#00a3ffb0";
-    context.lineWidth = (isChosen ? 2 : 1.5) / zoom;
+  context.font = `bold ${12 / zoom}px system-ui, sans-serif`;
+  for (const [id, lines] of Object.entries(cracks)) {
+    const colour = chosen ? (chosen.id === Number(id) ? "#ff2d55c0" : "#00a3ffb0") : colourOf(id);
+    context.strokeStyle = context.fillStyle = colour;
+    context.lineWidth = 2 / zoom;
     context.beginPath();
-    for (const { points } of branches) points.forEach(([x, y], i) => context[i ? "lineTo" : "moveTo"](x + 0.5, y + 0.5));
+    for (const points of lines) points.forEach(([x, y], i) => context[i ? "lineTo" : "moveTo"](x + 0.5, y + 0.5));
     context.stroke();
+    const [x, y] = lines[0][0];
+    const large = lines.some((points) => points.some(([farX, farY]) => Math.hypot(farX - x, farY - y) * zoom > 30));
+    if (!chosen && large) context.fillText(id, x + 5 / zoom, y + 12 / zoom);
   }
+}
+
+// The id of the crack that passes within `reach` of a point, if any.
+function crackAt({ cracks }, x, y, reach) {
+  const context = document.createElement("canvas").getContext("2d");
+  context.lineWidth = 2 * reach;
+  const passes = (points) => context.isPointInStroke(new Path2D(`M${points.join("L")}`), x, y);
+  return Object.keys(cracks).find((id) => cracks[id].some(passes));
 }
 
 function drawScaleBar(context, canvas, unitsPerPixel, unit) {
@@ -75,7 +88,7 @@ function draw(canvas, loaded, view, { crack, lines, ring, scaleBar, density = de
   canvas.width = canvas.clientWidth * density;
   canvas.height = canvas.clientHeight * density;
   const context = canvas.getContext("2d");
-  context.fillStyle = "#22272d";
+  context.fillStyle = "#22272d"; // As the mosaics have around their photos.
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.scale(density, density);
   context.save();
@@ -93,7 +106,7 @@ function draw(canvas, loaded, view, { crack, lines, ring, scaleBar, density = de
   }
   context.restore();
   const mm = loaded.photo.mm_per_px;
-  if (scaleBar) drawScaleBar(context, canvas, (mm ?? 1) / view.zoom, mm ? "mm" : "px");
+  if (scaleBar && (mm || !loaded.photo.kind)) drawScaleBar(context, canvas, (mm ?? 1) / view.zoom, mm ? "mm" : "px");
   if (!loaded.preview) {
     context.fillStyle = "#fff";
     context.fillText("Picture missing from assets/", 8, 16);
@@ -102,13 +115,23 @@ function draw(canvas, loaded, view, { crack, lines, ring, scaleBar, density = de
 
 // A canvas that zooms with the wheel and moves by dragging.
 class Viewer {
-  constructor(canvas, overlaySwitch) {
+  constructor(canvas, overlaySwitch, pick) {
     Object.assign(this, { canvas, overlaySwitch });
     overlaySwitch.onchange = () => this.show();
     new ResizeObserver(() => this.show()).observe(canvas);
-    canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
+    canvas.onpointerdown = (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      this.pressedView = this.view;
+    };
+    canvas.onclick = (event) => {
+      if (!this.loaded || (this.pressedView ?? this.view) !== this.view) return;
+      const { x, y, zoom } = this.view;
+      const [right, down] = [event.offsetX - canvas.clientWidth / 2, event.offsetY - canvas.clientHeight / 2];
+      const id = crackAt(this.loaded, x + right / zoom, y + down / zoom, 8 / zoom);
+      if (id) pick(id);
+    };
     canvas.onpointermove = (event) => {
-      if (!event.buttons || !this.loaded) return;
+      if (!event.buttons || !this.loaded || !(event.movementX || event.movementY)) return;
       const { x, y, zoom } = this.view;
       this.show({ x: x - event.movementX / zoom, y: y - event.movementY / zoom, zoom });
     };
@@ -131,7 +154,7 @@ class Viewer {
   }
 
   crackView() {
-    const points = (this.loaded.cracks[this.crack.id] ?? []).flatMap((branch) => branch.points);
+    const points = (this.loaded.cracks[this.crack.id] ?? []).flat();
     const edge = (pick, axis) => points.reduce((best, point) => pick(best, point[axis]), [this.crack.x_px, this.crack.y_px][axis]);
     return fitView(this.canvas, edge(Math.min, 0) - 80, edge(Math.min, 1) - 80, edge(Math.max, 0) + 80, edge(Math.max, 1) + 80);
   }
