@@ -1,5 +1,5 @@
 # Every target does its own set-up, in this folder and without root.
-ENV ?= $(CURDIR)/.env
+ENV := $(CURDIR)/.env
 BUILD ?= build
 DATA ?= ../shared/data
 JOBS ?= $(shell nproc)
@@ -47,14 +47,20 @@ model: build
 	cp runs/default/model.f32.onnx models/default.f32.onnx
 	cp runs/default/weights.safetensors models/default.safetensors
 
+# Run it on an idle machine. docs/speed.md and docs/accuracy.md name the other benchmarks.
+bench: build .env-bench/.ready
+	.env-bench/bin/python bench/speed.py $(DATA)/photos --peer $(BUILD)/peer/yolo26n-seg-int8.xml
+
 $(CURDIR)/.tools/micromamba:
 	mkdir -p $(@D)
 	curl -fL -o $@.partial https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64
 	chmod +x $@.partial && mv $@.partial $@
 
-$(ENV)/.ready: environment.yml | $(CONDA)
-	rm -rf $(ENV)
-	$(CONDA) env create --yes --quiet --prefix $(ENV) --file environment.yml
+$(ENV)/.ready: environment.yml
+.env-bench/.ready: bench/environment.yml
+$(ENV)/.ready .env-bench/.ready: | $(CONDA)
+	rm -rf $(@D)
+	$(CONDA) env create --yes --quiet --prefix $(abspath $(@D)) --file $^
 	touch $@
 
 configure: $(BUILD)/build.ninja

@@ -2,7 +2,9 @@
 
 import csv
 import os
+import re
 import subprocess
+import time
 from pathlib import Path
 
 import cv2
@@ -14,6 +16,19 @@ HAIRLINE = os.environ.get("HAIRLINE", str(Path(__file__).parents[1] / "build/bin
 
 def hairline(*arguments: object) -> str:
     return subprocess.run([HAIRLINE, *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def timed(*arguments: object) -> tuple[float, float]:
+    """A command's seconds and its peak memory in megabytes."""
+    began, peak = time.perf_counter(), 0.0
+    with subprocess.Popen([HAIRLINE, *map(str, arguments)], stdout=subprocess.DEVNULL) as process:
+        # The peak that the system reports for a child includes its parent's, so the child's own is read as it runs.
+        while process.poll() is None:
+            found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+            peak = max(peak, int(found[1]) * 1.024e-3 if found else 0)
+            time.sleep(0.02)
+    assert process.returncode == 0
+    return time.perf_counter() - began, peak
 
 
 def rows(file: Path) -> list[dict[str, str]]:

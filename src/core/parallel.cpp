@@ -6,14 +6,23 @@
 
 #include <atomic>
 #include <mutex>
+#include <opencv2/core.hpp>
 #include <optional>
 
 namespace hairline {
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
   std::atomic<size_t> next = 0;  // Items start in order, so files are read in order.
-  tbb::this_task_arena::isolate(
-      [&] { tbb::parallel_for(size_t{0}, count, [&](size_t) { work(next++); }, tbb::simple_partitioner()); });
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(
+        size_t{0}, count,
+        [&](size_t) {
+          cv::ipp::setUseIPP(
+              false);  // A setting of each thread. On AMD processors Intel's kernels took a tenth of a job.
+          work(next++);
+        },
+        tbb::simple_partitioner());
+  });
 }
 
 void parallel_for(size_t count, std::string_view activity, const Progress& progress,

@@ -24,7 +24,7 @@ std::vector<bool> find_clamped(const Graph& graph) {
   for (const Node& node : graph.nodes()) {
     const auto* kind = std::get_if<Activation>(&node.operation);
     if (kind != nullptr && (*kind == Activation::kRelu || *kind == Activation::kRelu6)) {
-      clamped[node.inputs[0]] = readers[node.inputs[0]] == 1;
+      clamped[node.inputs[0]] = readers[node.inputs[0]] == 1 && !keeps_scale(graph.nodes()[node.inputs[0]].operation);
     }
   }
   return clamped;
@@ -46,7 +46,11 @@ class Writer {
       tensors.push_back(std::visit([&](const auto& operation) { return emit(operation, inputs); }, node.operation));
       if (!int8() || index == 0) continue;
       scales_.push_back(keeps_scale(node.operation) ? scales_[node.inputs[0]] : byte_scale(ranges_.at(index)));
-      if (!clamped[index]) tensors.back() = rescale("DequantizeLinear", rescale("QuantizeLinear", tensors.back()));
+      if (clamped[index]) continue;
+      const bool is_bytes = std::holds_alternative<Resize>(node.operation);
+      const std::string bytes = is_bytes ? tensors.back() : rescale("QuantizeLinear", tensors.back());
+      tensors.back() = rescale("DequantizeLinear", bytes);
+      bytes_of_[tensors.back()] = bytes;
     }
     for (size_t i = 0; i < graph.outputs().size(); ++i) {
       const Value output = graph.outputs()[i];
@@ -106,7 +110,7 @@ class Writer {
   std::string emit(const Input& /*op*/, const Names& /*in*/) {
     const std::string planes = onnx_.node("Transpose", {onnx_.image_input()}, {{"perm", Integers{0, 3, 1, 2}}});
     scales_.push_back({kInputScale, kInputZero});
-    if (int8()) return rescale("DequantizeLinear", planes);
+    if (int8()) return bytes_of_.emplace(rescale("DequantizeLinear", planes), planes).first->first;
     const std::string floats = onnx_.node("Cast", {planes}, {{"to", int64_t{1}}});
     return onnx_.node("Mul", {onnx_.node("Sub", {floats, onnx_.scalar<float>(kInputZero)}), onnx_.scalar(kInputScale)});
   }
@@ -151,7 +155,20 @@ class Writer {
   std::string emit(const MaxPool& op, const Names& in) { return pool("MaxPool", op, in); }
   std::string emit(const AveragePool& op, const Names& in) { return pool("AveragePool", op, in); }
   std::string emit(const GlobalPool& /*op*/, const Names& in) { return onnx_.node("GlobalAveragePool", in); }
+  /// ONNX Runtime's Resize moves bytes one by one, a ninth of the whole network's time. Gather moves whole pixels.
+  std::string repeat_pixels(const std::string& bytes, int64_t factor) {
+    std::string x = onnx_.node("Transpose", {bytes}, {{"perm", Integers{0, 2, 3, 1}}});
+    const std::string shape = onnx_.node("Shape", {x});
+    for (const int64_t axis : {2, 1}) {
+      const std::string length =
+          onnx_.node("Mul", {onnx_.node("Gather", {shape, onnx_.scalar(axis)}), onnx_.scalar(factor)});
+      const std::string positions = onnx_.node("Range", {onnx_.scalar<int64_t>(0), length, onnx_.scalar<int64_t>(1)});
+      x = onnx_.node("Gather", {x, onnx_.node("Div", {positions, onnx_.scalar(factor)})}, {{"axis", axis}});
+    }
+    return onnx_.node("Transpose", {x}, {{"perm", Integers{0, 3, 1, 2}}});
+  }
   std::string emit(const Resize& op, const Names& in) {
+    if (int8()) return repeat_pixels(bytes_of_.at(in[0]), op.factor);
     const auto factor = static_cast<float>(op.factor);
     return onnx_.node(
         "Resize", {in[0], "", onnx_.list<float>({1, 1, factor, factor})},
@@ -173,7 +190,8 @@ class Writer {
   const std::vector<Range>& ranges_;
   OnnxBuilder onnx_;
   std::vector<ByteScale> scales_;
-  float input_scale_ = 1;  ///< Of the node being written.
+  std::map<std::string, std::string> bytes_of_;  ///< For each dequantised tensor.
+  float input_scale_ = 1;                        ///< Of the node being written.
 };
 
 }  // namespace

@@ -1,17 +1,32 @@
 #include "imaging/sample.h"
 
+#include <bit>
 #include <opencv2/imgproc.hpp>
+#include <span>
 
 namespace hairline {
 
-/// Halving is several times faster than any other reduction.
-cv::Mat3b shrink(cv::Mat3b image, int factor) {
-  for (; factor > 1 && std::min(image.cols, image.rows) > 1; factor /= 2) {
-    cv::Mat3b half;
-    cv::resize(image(cv::Rect({}, image.size() / 2 * 2)), half, image.size() / 2, 0, 0, cv::INTER_LINEAR);
-    image = half;
+cv::Mat3b shrink(const cv::Mat3b& image, int factor) {
+  while (factor > std::min(image.cols, image.rows)) factor /= 2;
+  if (factor <= 1) return image;
+  // Summing rows first takes most of the work in vector instructions, which OpenCV does not for three channels.
+  cv::Mat3b small(image.size() / factor);
+  const int bytes = 3 * small.cols * factor;
+  const int shift = 2 * std::countr_zero(static_cast<unsigned>(factor));
+  std::vector<uint16_t> sums(bytes);
+  for (int y = 0; y < small.rows; ++y) {
+    std::ranges::fill(sums, 0);
+    for (int row = y * factor; row < (y + 1) * factor; ++row) {
+      std::transform(sums.begin(), sums.end(), image.ptr(row), sums.begin(), std::plus<uint16_t>());
+    }
+    const uint16_t* sum = sums.data();
+    for (cv::Vec3b& pixel : std::span(small[y], small.cols)) {
+      cv::Vec3i total = cv::Vec3i::all(factor * factor / 2);
+      for (int i = 0; i < factor; ++i, sum += 3) total += cv::Vec3i(sum[0], sum[1], sum[2]);
+      pixel = cv::Vec3b(total[0] >> shift, total[1] >> shift, total[2] >> shift);
+    }
   }
-  return image;
+  return small;
 }
 
 std::vector<cv::Mat1f> interpolate_map(cv::Size size, const std::function<cv::Vec3f(cv::Point2d)>& function) {

@@ -6,8 +6,8 @@
 
 namespace hairline {
 
-/// The mean of each square of `factor` pixels, a power of two. Rows and columns left over are dropped.
-cv::Mat3b shrink(cv::Mat3b image, int factor);
+/// The mean of each square of `factor` pixels, a power of two up to 256. Rows and columns left over are dropped.
+cv::Mat3b shrink(const cv::Mat3b& image, int factor);
 
 /// The three planes of a smooth function of position, worked out at every eighth pixel and interpolated between.
 std::vector<cv::Mat1f> interpolate_map(cv::Size size, const std::function<cv::Vec3f(cv::Point2d)>& function);

@@ -42,7 +42,7 @@ cv::Mat3b pack(const cv::Mat3b& photo, const std::vector<cv::Point>& tiles) {
 int preview_factor(cv::Size photo) {
   constexpr int kMaxPreviewPx = 2048;
   int factor = 1;
-  while (std::max(photo.width, photo.height) > factor * kMaxPreviewPx) factor *= 2;
+  while (std::max(photo.width, photo.height) > factor * kMaxPreviewPx && factor < 256) factor *= 2;
   return factor;
 }
 

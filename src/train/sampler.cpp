@@ -130,7 +130,6 @@ Batch Sampler::batch(int step) const {
               .photos = cv::Mat3b(stage_.batch * side, side),
               .labels = cv::Mat1b(stage_.batch * side, side)};
   parallel_for(stage_.batch, [&](size_t index) {
-    cv::ipp::setUseIPP(false);  // On crops this small, setting up Intel's kernels costs more than they save.
     Random random{static_cast<uint64_t>(recipe_.seed), static_cast<uint64_t>(step), index};
     // Each crop draws from its own slice of the mix, so that every batch is close to the recipe's shares.
     const double position = (static_cast<double>(index) + random.uniform()) / stage_.batch * source_odds_.back();
