@@ -8,7 +8,8 @@ dependencies:
   - cmake
   - ninja
   - ccache
-  - clang-tools
+  - clang-tools=22
+  - clang-22  # For the headers that clang-tidy needs.
   - libtorch=2.10.0=cpu_mkl*
   - libopencv=4.13=headless*
   - ffmpeg=*=lgpl*

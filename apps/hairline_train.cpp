@@ -22,7 +22,7 @@ ExitCode run_train(const TrainArguments& arguments) {
     std::cout << std::format("Validation centreline IoU: {:.3f} in floats, {:.3f} in INT8\n",
                              *summary.f32_centreline_iou, *summary.int8_centreline_iou);
   }
-  std::cout << std::format("Model: {}\n", arguments.options.output / "model.int8.onnx");
+  std::cout << std::format("Model: {}\n", (arguments.options.output / "model.int8.onnx").string());
   return kDone;
 }
 

@@ -25,8 +25,8 @@ def score(folder: Path, width: float, model: str, options: list[object]) -> tupl
     total = covered = whole = 0
     for truth in json.loads((folder / "truth.json").read_text())["photos"][0]["cracks"]:
         line = pixels_of(truth["branches_px"], SIZE)
-        total += line.sum()
-        covered += near_any[line].sum()
+        total += int(line.sum())
+        covered += int(near_any[line].sum())
         whole += any(near[line].mean() >= 0.9 and crack["length_px"] < 1.5 * line.sum() for crack, near in longest)
     return total, covered, count, whole
 

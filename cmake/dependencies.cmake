@@ -34,7 +34,7 @@ add_library(hairline_torch INTERFACE)
 target_link_libraries(hairline_torch INTERFACE ${torch_cpu} ${torch_c10})
 if(HAIRLINE_TORCH_ROOT)
   # As -I, so that it comes before the environment's headers, which may hold another LibTorch.
-  target_compile_options(hairline_torch INTERFACE -I${torch_include})
+  target_compile_options(hairline_torch INTERFACE -I${torch_include} -Wno-unused-parameter)
   cmake_path(GET torch_cpu PARENT_PATH torch_lib)
   target_link_options(hairline_torch BEFORE INTERFACE LINKER:-rpath,${torch_lib})
 endif()

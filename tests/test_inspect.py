@@ -30,13 +30,10 @@ def test_measures_and_grades_a_wall(wall, tmp_path):
     result = run("inspect", wall / "photos", "--gsd", "0.1mm", "-o", tmp_path)
     cracks = rows(tmp_path / "cracks.csv")
     assert_true_sizes(cracks, wall)
-    assert (
-        list(cracks[0])
-        == (
-            "id element face photo views x_px y_px face_x_mm face_y_mm latitude longitude length_px length_mm width_px "
-            "width_mm width_max_mm width_uncertainty_mm orientation_deg standard state state_uncertain state_reason "
-            "scale_source confidence review note"
-        ).split()
+    assert ",".join(cracks[0]) == (
+        "id,element,face,photo,views,x_px,y_px,face_x_mm,face_y_mm,latitude,longitude,length_px,length_mm,width_px,"
+        "width_mm,width_max_mm,width_uncertainty_mm,orientation_deg,standard,state,state_uncertain,state_reason,"
+        "scale_source,confidence,review,note"
     )
     widest = max(cracks, key=lambda row: float(row["width_max_mm"]))
     assert (

@@ -87,7 +87,8 @@ def test_the_map_opens_and_a_click_on_it_opens_that_crack(report):
         const [x, y] = viewer.loaded.cracks[3][0][1];
         viewer.show({ x, y, zoom: 2 });
         const box = $("#viewer").getBoundingClientRect();
-        $("#viewer").dispatchEvent(new MouseEvent("click", { clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 }));
+        const middle = { clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 };
+        $("#viewer").dispatchEvent(new MouseEvent("click", middle));
         return [first, $("#detail h2").innerText];""",
     )
     assert map_title == "Face F1" and crack_title.startswith("Crack 3 ")

@@ -29,7 +29,7 @@ ExitCode run(const CalibrateArguments& arguments) {
   const Camera& camera = result.calibration.camera;
   std::cout << std::format("Focal length {:.1f} px +- {:.1f} %, RMS error {:.3f} px, from {}: {}\n", camera.focal.x,
                            100 * camera.focal_error, result.calibration.rms_px, count_of(result.photos_used, "photo"),
-                           arguments.output);
+                           arguments.output.string());
   return result.unreadable.empty() ? kDone : kSomeUnreadable;
 }
 

@@ -11,7 +11,7 @@ ExitCode run(const DetectOptions& options) {
   const DetectSummary summary = detect(options, terminal_progress());
   for (const std::string& problem : summary.unreadable) complain(problem);
   std::cout << std::format("{} in {}: {}\n", count_of(summary.cracks, "crack"), count_of(summary.photos, "photo"),
-                           options.output / "detections.json");
+                           (options.output / "detections.json").string());
   return summary.unreadable.empty() ? kDone : kSomeUnreadable;
 }
 

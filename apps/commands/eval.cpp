@@ -23,7 +23,7 @@ ExitCode run(const EvalArguments& arguments) {
   const Model model = load_model(arguments.model);
   const auto print = [&](const fs::path& folder, const SetScore& score, const Json& figures) {
     Json all = {{"set", folder.string()}, {"photos", score.photos}};
-    std::string line = std::format("{} ({} photos):", folder, score.photos);
+    std::string line = std::format("{} ({} photos):", folder.string(), score.photos);
     for (const auto& [name, value] : figures.items()) {
       all[name] = rounded(value.get<double>(), 4);
       line += std::format("  {} {:.3f}", name, value.get<double>());

@@ -12,11 +12,11 @@ ExitCode run(const InspectOptions& options) {
   ExitCode code = kDone;
   for (const SurveyPhoto& photo : survey.photos) {
     if (photo.status != Status::kUnreadable) continue;
-    complain(std::format("{}: {}", photo.file.path, photo.reasons[0]));
+    complain(std::format("{}: {}", photo.file.path.string(), photo.reasons[0]));
     code = kSomeUnreadable;
   }
   for (const Statement& statement : summarise(survey)) std::cout << statement.text << '\n';
-  std::cout << std::format("Report: {}\n", options.output / "report.html");
+  std::cout << std::format("Report: {}\n", (options.output / "report.html").string());
   return code;
 }
 

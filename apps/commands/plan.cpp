@@ -44,8 +44,7 @@ ExitCode run(PlanArguments arguments) {
   if (arguments.output.empty()) return kDone;
   write_file(arguments.output / "waypoints.csv", waypoints_csv(plan));
   write_file(arguments.output / "route.svg", route_svg(plan, request.surface_mm));
-  std::cout << std::format("\nWaypoints: {} and {}\n", arguments.output / "waypoints.csv",
-                           arguments.output / "route.svg");
+  std::cout << std::format("\nwaypoints.csv and route.svg are in {}\n", arguments.output.string());
   return kDone;
 }
 

@@ -12,7 +12,8 @@ ExitCode run(const SimulateOptions& options) {
   const double distance_mm = simulate(options, terminal_progress());
   std::cout << std::format("{} of {}, from {:.4g} m at {:g} mm a pixel: {}\nThe truth: {}\n",
                            count_of(options.photos.area(), "photo"), count_of(options.cracks, "crack"),
-                           distance_mm / 1000, options.gsd_mm, options.output / "photos", options.output / "truth.csv");
+                           distance_mm / 1000, options.gsd_mm, (options.output / "photos").string(),
+                           (options.output / "truth.csv").string());
   return kDone;
 }
 

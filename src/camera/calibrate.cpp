@@ -68,7 +68,7 @@ View look_for_board(const fs::path& path, const Board& board) {
     (board.marker_mm > 0 ? find_charuco : find_chessboard)(grey, board, view);
     return view;
   } catch (const UnreadablePhoto& error) {
-    return {.problem = std::format("{}: {}", path, error.what())};
+    return {.problem = std::format("{}: {}", path.string(), error.what())};
   }
 }
 

@@ -1,7 +1,6 @@
 // COLMAP's text and binary models hold the same fields in the same order. Its pixel centres are at halves.
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <opencv2/core/quaternion.hpp>
 #include <unordered_map>
@@ -41,6 +40,7 @@ class Fields {
     if (binary_) return;
     line_ = trim(take(rest_, "\n"));
     ++line_number_;
+    if (line_.find('\r') != std::string_view::npos) fail("its lines end in CR alone");
   }
 
   /// Whether a list, whose length a binary file has given as `left`, goes on.
@@ -52,7 +52,7 @@ class Fields {
     T value{};
     if (binary_) {
       if (rest_.size() < sizeof value) fail("it ends too early");
-      std::memcpy(&value, rest_.data(), sizeof value);
+      rest_.copy(reinterpret_cast<char*>(&value), sizeof value);
       rest_.remove_prefix(sizeof value);
       return value;
     }

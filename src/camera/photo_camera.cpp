@@ -30,7 +30,7 @@ Camera fit_shape(Camera full, cv::Size size) {
 std::string misfit(const Calibration& calibration, const Metadata& metadata, cv::Size shot) {
   const cv::Size size = calibration.camera.size;
   const bool both_named = !calibration.model.empty() && !metadata.model.empty();
-  if (both_named && calibration.model != metadata.model) {
+  if (both_named && lower_case(calibration.model) != lower_case(metadata.model)) {
     return std::format("it is for a {}, and this photo is from a {}", calibration.model, metadata.model);
   }
   if (calibration.focal_mm > 0 && metadata.focal_mm && !close(calibration.focal_mm, *metadata.focal_mm, 0.02)) {

@@ -4,26 +4,22 @@
 #include <format>
 #include <stdexcept>
 #include <string>
-#include <utility>
-
-/// Lets messages name a file with a plain `{}`.
-template <>
-struct std::formatter<std::filesystem::path> : std::formatter<std::string> {
-  auto format(const std::filesystem::path& path, std::format_context& context) const {
-    return std::formatter<std::string>::format(path.string(), context);
-  }
-};
+#include <type_traits>
 
 namespace hairline {
 
 namespace fs = std::filesystem;
 
+/// Lets messages name a file with a plain `{}`.
+template <class T>
+using Printable = std::conditional_t<std::is_same_v<T, fs::path>, std::string, const T&>;
+
 /// A job cannot be done. The message is one line that names the file or value and, where there is one, the remedy.
 class Error : public std::runtime_error {
  public:
   template <class... Args>
-  explicit Error(std::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(std::format(format, std::forward<Args>(args)...)) {}
+  explicit Error(std::format_string<Printable<Args>...> format, const Args&... args)
+      : std::runtime_error(std::format(format, static_cast<Printable<Args>>(args)...)) {}
 };
 
 /// An option has a value that makes no sense.

@@ -24,6 +24,12 @@ void make_folder(const fs::path& folder) {
   if (error) throw Error("cannot create the folder {}: {}", folder, error.message());
 }
 
+void remove_partial_files(auto entries) {
+  for (const fs::directory_entry& entry : entries) {
+    if (entry.path().extension() == kPartialExtension) fs::remove(entry.path());
+  }
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path) {
@@ -81,8 +87,10 @@ FolderLock::FolderLock(const fs::path& folder, const std::vector<std::string>& s
     throw Error("another run is writing to {}; wait for it or choose another folder", folder);
   }
   std::ofstream(folder / kLockName, std::ios::app) << claims;
-  for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-    if (entry.path().extension() == kPartialExtension) fs::remove(entry.path());
+  remove_partial_files(fs::directory_iterator(folder));
+  for (const std::string& name : subfolders) {
+    std::error_code missing;
+    remove_partial_files(fs::recursive_directory_iterator(folder / name, missing));
   }
 }
 

@@ -27,7 +27,12 @@ Setting Setting::parse(std::string_view text, const std::string& origin) {
     if (documents.size() > 1) throw Error("{} holds several YAML documents; remove the '---' between them", origin);
     return {documents[0], origin, "", 0};
   } catch (const YAML::Exception& error) {
-    throw Error("{}, line {}: not valid YAML: {}", origin, error.mark.line + 1, error.msg);
+    std::string cause = error.msg;
+    if (text.find('\t') != std::string_view::npos) cause += "; indent with spaces, not tabs";
+    if (text.find("\xC2\xA0") != std::string_view::npos) cause += "; the file holds no-break spaces";
+    if (text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos)
+      cause += "; its lines end in CR alone";
+    throw Error("{}, line {}: not valid YAML: {}", origin, error.mark.line + 1, cause);
   }
 }
 

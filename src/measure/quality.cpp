@@ -92,6 +92,7 @@ std::vector<bool> find_usable(const cv::Mat1b& grey, double blur_px) {
   constexpr int kBlocks = kGrid / kBlock;
   std::vector<Focus> blocks;
   std::vector<double> details;
+  details.reserve(size_t{kBlocks} * kBlocks);
   for (int i = 0; i < kBlocks * kBlocks; ++i) {
     details.push_back(blocks.emplace_back(assess_focus(grey(cell_of(grey.size(), i, kBlocks)), 24)).fine_detail);
   }

@@ -51,6 +51,7 @@ float distance_across(const Chord& chord, const Chord& other) {
 std::vector<std::optional<double>> find_spacings(const std::vector<const std::vector<SampleLine>*>& cracks,
                                                  double reach_mm) {
   constexpr size_t kProbes = 40;
+  constexpr double kShortestMm = 100;
   const auto cell_of = [&](cv::Point2f point) {
     return std::pair(cvFloor(point.x / reach_mm), cvFloor(point.y / reach_mm));
   };
@@ -85,7 +86,7 @@ std::vector<std::optional<double>> find_spacings(const std::vector<const std::ve
         }
       }
     }
-    if (const double spacing = median(distances); spacing <= reach_mm && length >= spacing / 2)
+    if (const double spacing = median(distances); spacing <= reach_mm && length >= std::max(kShortestMm, spacing / 2))
       spacings[crack] = spacing;
   });
   return spacings;

@@ -40,7 +40,7 @@ DetectSummary detect(const DetectOptions& options, const Progress& progress) {
       if (options.masks) fs::remove(mask);  // An earlier run's pictures would pass for this photo's.
       if (options.overlays) fs::remove(overlay);
       entries[i] = unreadable_entry(files[i].name, error.what());
-      unreadable[i] = std::format("{}: {}", files[i].path, error.what());
+      unreadable[i] = std::format("{}: {}", files[i].path.string(), error.what());
     }
   });
   write_file(options.output / "detections.json", detections_json(model.name, entries));

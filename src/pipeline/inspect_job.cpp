@@ -52,7 +52,7 @@ Survey inspect(const InspectOptions& options, const Progress& progress) {
   examine_photos(survey, options.source, options.output, progress);
   screen_photos(survey, options.quality == "paper");
   find_own_scales(survey, cameras);
-  for (const Reconstruction& reconstruction : reconstructions) place_by_poses(survey, reconstruction);
+  place_by_poses(survey, reconstructions);
   find_faces(survey, saved_features(options.output), progress);
   rate_resolution(survey);
   list_cracks(survey);

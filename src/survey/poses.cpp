@@ -79,11 +79,8 @@ std::optional<Georeference> georeference(const Survey& survey, const Posed& pose
   return fit_georeference(centres, positions);
 }
 
-}  // namespace
-
-void place_by_poses(Survey& survey, const Reconstruction& reconstruction) {
+void place(Survey& survey, const Reconstruction& reconstruction, const Posed& posed) {
   constexpr double kRtkErrorM = 0.03;
-  const Posed posed = match_names(survey, reconstruction);
   std::string& note = survey.pose_notes.emplace_back(
       std::format("The reconstruction has poses for {}", count_of(posed.size(), "photo")));
   if (const auto error = reprojection_error(reconstruction))
@@ -91,7 +88,7 @@ void place_by_poses(Survey& survey, const Reconstruction& reconstruction) {
   const auto by_rtk = georeference(survey, posed, true);
   if (by_rtk) note += std::format("; its cameras are within {:.3f} m of their RTK positions", by_rtk->worst_miss_m);
   note += reconstruction.points.empty() ? ". It has no points, so it gives no depth and was not used." : ".";
-  if (reconstruction.points.empty() || posed.empty()) return;
+  if (reconstruction.points.empty()) return;
 
   std::vector<size_t> members;
   for (const auto& entry : posed) members.push_back(entry.first);
@@ -112,6 +109,16 @@ void place_by_poses(Survey& survey, const Reconstruction& reconstruction) {
   face.georeference = by_rtk ? by_rtk : georeference(survey, posed, false);
   if (face.georeference) face.georeference->metres_per_unit /= unit.mm_per_unit;
   if (face.georeference && !face.georeference->oriented) face.georeference.reset();
+}
+
+}  // namespace
+
+void place_by_poses(Survey& survey, const std::vector<Reconstruction>& reconstructions) {
+  for (const Reconstruction& reconstruction : reconstructions) {
+    if (const Posed posed = match_names(survey, reconstruction); !posed.empty()) place(survey, reconstruction, posed);
+  }
+  if (!reconstructions.empty() && survey.pose_notes.empty())
+    throw Error("the reconstruction names none of the inspected photos");
 }
 
 }  // namespace hairline

@@ -22,7 +22,8 @@ std::vector<float> drift(size_t count, float span, Random& random) {
 Polyline jagged_path(cv::Point2f from, cv::Point2f to, float step, float roughness, Random& random) {
   const float grain = step * random.log_uniform(4, 30);  // Beyond the size of its stones, a crack keeps its heading.
   Polyline path{from, to};
-  for (auto piece = static_cast<float>(cv::norm(to - from)); piece > 1.3F * step; piece /= 2) {
+  auto piece = static_cast<float>(cv::norm(to - from));
+  while (piece > 1.3F * step) {
     const float sway = roughness * std::min(1.F, std::pow(grain / piece, 0.35F));
     Polyline finer{from};
     for (size_t i = 1; i < path.size(); ++i) {
@@ -32,6 +33,7 @@ Polyline jagged_path(cv::Point2f from, cv::Point2f to, float step, float roughne
       finer.push_back(path[i]);
     }
     path = std::move(finer);
+    piece /= 2;
   }
   return path;
 }

@@ -18,7 +18,7 @@ fs::path read_folder(const Setting& setting, const fs::path& base) {
   std::string text = setting.text();
   std::ranges::replace(text, '\\', '/');
   const fs::path path = fs::weakly_canonical(fs::absolute(base / text));
-  if (!fs::is_directory(path)) setting.fail(std::format("there is no folder {}; see --data", path));
+  if (!fs::is_directory(path)) setting.fail(std::format("there is no folder {}; see --data", path.string()));
   return path;
 }
 

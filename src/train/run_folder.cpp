@@ -4,8 +4,10 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/text.h"
+#include "graph/shapes.h"
 #include "imaging/plot.h"
 #include "media/photo.h"
+#include "zoo/architectures.h"
 
 namespace hairline {
 namespace {
@@ -13,7 +15,7 @@ namespace {
 constexpr const char* kSettings = "settings.yaml";
 constexpr const char* kCheckpoint = "checkpoint.safetensors";
 
-const fs::path& checked(const fs::path& folder, const Recipe& recipe, bool resume) {
+fs::path checked(const fs::path& folder, const Recipe& recipe, bool resume) {
   const auto visible = [](const fs::directory_entry& entry) {
     return !entry.path().filename().string().starts_with('.');
   };
@@ -38,9 +40,12 @@ std::optional<Checkpoint> RunFolder::last_checkpoint() const {
 }
 
 void RunFolder::save_settings(const Recipe& recipe, const Hardware& hardware, const fs::path& start) const {
-  write_file(file(kSettings), std::format("# Hairline {}, device {}, {}, {}, from {}\n{}", HAIRLINE_VERSION,
-                                          hardware.device, hardware.precision, count_of(hardware.threads, "thread"),
-                                          start.empty() ? "scratch" : start.string(), to_yaml(recipe)));
+  const graph::Graph& network = find_architecture(recipe.architecture).graph;
+  write_file(file(kSettings),
+             std::format("# Hairline {}, device {}, {}, {}, from {}\n# {} parameters, {:.2f} GFLOPs at 640 x 640\n{}",
+                         HAIRLINE_VERSION, hardware.device, hardware.precision, count_of(hardware.threads, "thread"),
+                         start.empty() ? "scratch" : start.string(), graph::count_parameters(network),
+                         static_cast<double>(graph::count_flops(network, {640, 640})) / 1e9, to_yaml(recipe)));
 }
 
 void RunFolder::save(const Checkpoint& checkpoint) const {

@@ -106,6 +106,7 @@ std::vector<at::Tensor> run_graph(const Graph& graph, const Tensors& weights, co
   std::vector<at::Tensor> values;
   for (const Node& node : graph.nodes()) {
     std::vector<at::Tensor> inputs;
+    inputs.reserve(node.inputs.size());
     for (const Value value : node.inputs) inputs.push_back(values[value]);
     values.push_back(inputs.empty() ? input : apply(node.operation, inputs, weights, training));
   }
