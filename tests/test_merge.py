@@ -147,11 +147,17 @@ def test_what_cannot_be_seen_is_a_gap(wall, tmp_path, spoil):
     assert (face["gaps_m2"], face["covered_m2"]) == pytest.approx((0.6 * 1.8, 1.8 * 1.8), rel=0.1)
 
 
-def test_spacing_takes_part_in_grading(tmp_path):
-    wall = tmp_path / "wall"
-    run("simulate", "-o", wall, "--photos", "2x1", "--gsd", "0.3mm", "--cracks", 2, "--max-width", "0.1mm")
-    for crack in inspect(wall, tmp_path / "out", "--gsd", "0.3mm", "--standard", "aashto-rc")["cracks"]:
-        assert 305 < crack["spacing_mm"] < 914 and crack["state"] == "2" and crack["state_reason"].startswith("spacing")
+@pytest.mark.parametrize(("spacing", "state"), [(250, "3"), (600, "2"), (1100, "1")])
+def test_spacing_takes_part_in_grading(tmp_path, spacing, state):
+    photo, mask = np.full((900, 1400), 160, np.uint8), np.zeros((900, 1400), np.uint8)
+    for x in (100, 100 + spacing):
+        photo[:, x], mask[:, x - 1 : x + 2] = 150, 255  # About a sixteenth of a pixel wide.
+    for name, picture in (("photos", photo), ("masks", mask)):
+        (tmp_path / name).mkdir()
+        cv2.imwrite(str(tmp_path / name / "a.png"), picture)
+    for crack in inspect(tmp_path, tmp_path / "out", "--gsd", "1mm", "--standard", "aashto-rc")["cracks"]:
+        assert crack["state"] == state and crack["spacing_mm"] == pytest.approx(spacing, abs=1)
+        assert crack["state_reason"].startswith("width" if state == "1" else "spacing")
 
 
 def test_a_view_beyond_45_degrees_gives_no_width(wall, tmp_path):

@@ -58,7 +58,7 @@ double mean_square_bend(const cv::Mat1b& grey, cv::Point offset, int rows) {
 struct Focus {
   double blur_px = 0;
   double contrast = 0;
-  double fine_detail = 0;
+  double fine_detail = 0;  ///< Over 4 pixels, with the noise.
 };
 
 /// Blur takes the detail between 2 and 4 pixels long before that between 4 and 12. The rule that turns their ratio into
@@ -72,7 +72,7 @@ Focus assess_focus(const cv::Mat1b& grey, int rows) {
     const double fine = std::abs(middle - bend(2));
     const double coarse = bend(12) - middle;
     focus.contrast = std::max(focus.contrast, std::sqrt(fine + std::abs(coarse)));
-    focus.fine_detail += fine;
+    focus.fine_detail += middle;
     if (coarse > kLeastDetail) focus.blur_px = std::max(focus.blur_px, 0.7 / std::sqrt(fine / coarse + 0.005));
   }
   return focus;
@@ -86,7 +86,7 @@ cv::Rect cell_of(cv::Size photo, int index, int grid) {
 }
 
 /// Soft shading alone looks like blur, so part of a photo counts as blurred only where it also lacks the fine detail
-/// that the rest has.
+/// that the rest has, or where a strong feature leaves no doubt.
 std::vector<bool> find_usable(const cv::Mat1b& grey, double blur_px) {
   constexpr int kBlock = 4;  // Focus needs more pixels to judge by than exposure does.
   constexpr int kBlocks = kGrid / kBlock;
@@ -96,12 +96,13 @@ std::vector<bool> find_usable(const cv::Mat1b& grey, double blur_px) {
   for (int i = 0; i < kBlocks * kBlocks; ++i) {
     details.push_back(blocks.emplace_back(assess_focus(grey(cell_of(grey.size(), i, kBlocks)), 24)).fine_detail);
   }
-  const double least_detail = 0.15 * quantile(details, 0.85);
+  const double usual_detail = quantile(details, 0.65);
   std::vector<bool> usable;
   for (int i = 0; i < kGrid * kGrid; ++i) {
     const Focus& block = blocks[i / kGrid / kBlock * kBlocks + i % kGrid / kBlock];
-    const bool blurred =
-        (block.blur_px > kSharpBlurPx || block.contrast < kMinContrast) && block.fine_detail < least_detail;
+    const bool soft = block.blur_px > kSharpBlurPx || block.contrast < kMinContrast;
+    const bool strong_but_blurred = block.blur_px > 1.25 * kMaxBlurPx && block.contrast > 10 * kMinContrast;
+    const bool blurred = strong_but_blurred || (soft && block.fine_detail < 0.5 * usual_detail);
     const cv::Rect cell = cell_of(grey.size(), i, kGrid);
     const double level = cell.empty() ? 128 : cv::mean(grey(cell))[0];
     usable.push_back(blur_px <= kMaxBlurPx && !blurred && level >= kDarkLevel && level < kBlownLevel);

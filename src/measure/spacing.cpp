@@ -19,7 +19,7 @@ struct Chord {
 };
 
 std::vector<Chord> chords_of(const std::vector<SampleLine>& lines, size_t crack) {
-  constexpr size_t kSamples = 16;
+  constexpr size_t kSamples = 48;
   std::vector<Chord> chords;
   const auto flat = [](const Sample& sample) { return cv::Point2f(sample.place[0], sample.place[1]); };
   for (size_t line = 0; line < lines.size(); ++line) {
@@ -86,7 +86,10 @@ std::vector<std::optional<double>> find_spacings(const std::vector<const std::ve
         }
       }
     }
-    if (const double spacing = median(distances); spacing <= reach_mm && length >= std::max(kShortestMm, spacing / 2))
+    const size_t probes = distances.size();
+    std::erase_if(distances, [&](double distance) { return distance > reach_mm; });
+    if (3 * distances.size() < probes) return;
+    if (const double spacing = median(distances); length >= std::max(kShortestMm, spacing / 2))
       spacings[crack] = spacing;
   });
   return spacings;

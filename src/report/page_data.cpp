@@ -101,6 +101,10 @@ Json page_data(const Survey& survey, Assets& assets) {
                 {"spacing_mm", rounded(crack.spacing_mm, 0)},
                 {"severity", crack.grade ? Json(crack.grade->severity) : Json()},
                 {"states", crack.grade ? Json(crack.grade->states) : Json::array()}});
+    if (crack.metric() && crack.size.width_max) {  // Rounded twice, these could differ from the state's reason.
+      row.update({{"width_max_mm", rounded(crack.size.width_max, 7)},
+                  {"width_uncertainty_mm", rounded(crack.uncertainty(), 7)}});
+    }
     append_row(data["cracks"], row);
   }
   std::vector<Json> photos(survey.photos.size());

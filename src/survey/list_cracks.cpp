@@ -100,7 +100,15 @@ void merge_face(Survey& survey, size_t face, std::vector<PhotoCracks>& of_photos
   for (MergedCrack& merged : merge_views(std::move(all.views))) {
     SurveyCrack crack{.lines = std::move(merged.lines), .face = face, .scale_source = survey.faces[face].scale_source};
     for (const size_t view : merged.views) crack.sightings.push_back(all.on_face[view]);
-    if (std::ranges::none_of(merged.views, [&](size_t view) { return all.off_plane[view]; })) {
+    double off_plane = 0;
+    double seen = 0;
+    for (const size_t view : merged.views) {
+      for (const auto& branch : survey.shape_of(all.on_face[view]).branches) {
+        seen += length(centreline(branch));
+        off_plane += all.off_plane[view] ? length(centreline(branch)) : 0;
+      }
+    }
+    if (off_plane <= 0.02 * seen) {
       survey.cracks.push_back(std::move(crack));
       continue;
     }

@@ -116,7 +116,7 @@ void add_cracks(Wall& wall, int count, double narrowest_mm, double widest_mm, Ra
     if (width > 2 * narrowest_mm && random.chance(0.5F)) {
       const cv::Point2f fork = trunk.points[points / 3];
       const float side = fork.x < (corner.x + 0.5F) * cell.width ? 1 : -1;
-      const cv::Point2f tip = fork + cv::Point2f(side * 0.35F * cell.width, 0.15F * cell.height);
+      const cv::Point2f tip = fork - perpendicular(to - from) * (side * 0.35F * cell.width / cv::norm(to - from));
       crack.push_back(wall_crack(fork, tip, width / 2, wall.mm_per_texel, random));
     }
   }

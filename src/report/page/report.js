@@ -102,7 +102,7 @@ function fillCracks() {
     hasElements && text("Element", "element"),
     data.faces.length > 1 && text("Face", "face", "short"),
     text("Photo", "photo", "name"),
-    cracks.some((crack) => crack.note) && text("Note", "note"),
+    cracks.some((crack) => crack.note) && text("Note", "note", "note"),
   ];
   const table = new Table($("#cracks"), columns.filter(Boolean), cracks, { open });
   for (const name of ["state", "element"]) {

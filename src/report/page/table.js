@@ -24,7 +24,12 @@ class Table {
   constructor(parent, columns, rows, { open, empty }) {
     Object.assign(this, { columns, rows, open, empty, shown: rows, page: 0, printing: false });
     this.headers = columns.map((column) =>
-      h("th", { className: column.style ?? "" }, column.key ? h("button", { onclick: () => this.sort(column) }, column.title) : column.title),
+      h(
+        "th",
+        { className: column.style ?? "" },
+        column.key && h("button", { className: "screen-only", onclick: () => this.sort(column) }, column.title),
+        h("span", { className: column.key ? "print-only" : "" }, column.title), // A printer repeats no buttons.
+      ),
     );
     this.body = h("tbody");
     this.table = h("table", {}, h("thead", {}, h("tr", {}, ...this.headers)), this.body);

@@ -37,11 +37,13 @@ function drawPixels(context, { photo, preview, detail, tiles, tile }, zoom) {
   if (preview) context.drawImage(preview, 0, 0, photo.width, photo.height);
   if (!detail || zoom * photo.width < preview?.width) return;
   const columns = detail.width / tile;
-  const bleed = 0.5 / zoom; // Hides the seams between squares.
+  
   tiles.forEach(([column, row], i) => {
     const [x, y] = [column * tile, row * tile];
     const [width, height] = [Math.min(tile, photo.width - x), Math.min(tile, photo.height - y)];
-    context.drawImage(detail, (i % columns) * tile, Math.floor(i / columns) * tile, width, height, x, y, width + bleed, height + bleed);
+    // The outer half pixel is left to the preview. It would blend with another square, and look like a hairline.
+    const [left, top] = [(i % columns) * tile + 0.5, Math.floor(i / columns) * tile + 0.5];
+    context.drawImage(detail, left, top, width - 1, height - 1, x + 0.5, y + 0.5, width - 1, height - 1);
   });
 }
 
@@ -51,14 +53,16 @@ function drawCracks(context, { cracks }, zoom, chosen) {
   context.font = `bold ${12 / zoom}px system-ui, sans-serif`;
   for (const [id, lines] of Object.entries(cracks)) {
     const colour = chosen ? (chosen.id === Number(id) ? "#ff2d55c0" : "#00a3ffb0") : colourOf(id);
-    context.strokeStyle = context.fillStyle = colour;
+    context.strokeStyle = colour;
     context.lineWidth = 2 / zoom;
     context.beginPath();
     for (const points of lines) points.forEach(([x, y], i) => context[i ? "lineTo" : "moveTo"](x + 0.5, y + 0.5));
     context.stroke();
     const [x, y] = lines[0][0];
     const large = lines.some((points) => points.some(([farX, farY]) => Math.hypot(farX - x, farY - y) * zoom > 30));
-    if (!chosen && large) context.fillText(id, x + 5 / zoom, y + 12 / zoom);
+    if (chosen || !large) continue;
+    Object.assign(context, { strokeStyle: "#fff", fillStyle: "#1c2530", lineWidth: 3 / zoom });
+    for (const write of ["strokeText", "fillText"]) context[write](id, x + 8 / zoom, y + 4 / zoom);
   }
 }
 
