@@ -44,3 +44,11 @@ stages:
     final-learning-rate: 1e-5
     mine: true
     mix: *all
+  # Less of `walls`, whose labels skip fine branches and so teach the network to skip them.
+  - steps: 3000
+    crop: 256
+    batch: 9
+    learning-rate: 3e-4
+    final-learning-rate: 1e-5
+    mine: true
+    mix: {rendered: 52, walls: 10, hairlines: 24, sound: 2, look-alikes: 3, scenes: 9}

@@ -30,8 +30,8 @@ std::vector<std::string> quality_faults(const Quality& quality);
 /// entropy. Being relative, it drops good photos from a good flight and passes a wholly blurred one.
 std::vector<bool> fails_paper_rule(const std::vector<Quality>& flight);
 
-/// The narrowest crack that the default model finds 95 % of in a sharp photo; see docs/model-card.md.
-inline constexpr double kMinWidthPx = 0.75;
+/// The default model finds over 95 % of dark cracks this narrow in a sharp photo; see docs/model-card.md.
+inline constexpr double kMinWidthPx = 0.5;
 
 /// `kMinWidthPx`, raised in proportion to any unusual blur.
 double min_width_px(const Quality& quality);

@@ -28,7 +28,7 @@ std::vector<Stroke> branching_crack(cv::Size size, float width, float opacity, R
   const bool ends_inside = random.chance(0.25F);
   std::vector strokes{crack_stroke(middle - heading(angle) * span,
                                    middle + heading(angle) * span * (ends_inside ? 0.15F : 1), width, opacity, random)};
-  if (ends_inside) taper(strokes[0], random.uniform(0.05F, 0.4F));
+  if (ends_inside && (width < 12 || random.chance(0.5F))) taper(strokes[0], random.uniform(0.05F, 0.4F));
   while (random.chance(0.35F)) {
     const Polyline& trunk = strokes[0].points;
     const auto at = static_cast<size_t>(random.uniform(0.3F, 0.7F) * static_cast<float>(trunk.size()));
@@ -119,7 +119,8 @@ void label(Canvas& canvas, const std::vector<Stroke>& strokes, float faintest) {
 
 Stroke crack_stroke(cv::Point2f from, cv::Point2f to, float width, float opacity, Random& random) {
   const float step = std::max(random.log_uniform(1.3F, 4), width * random.log_uniform(0.2F, 1.3F));
-  Stroke stroke = Stroke::uniform(jagged_path(from, to, step, random.uniform(0.09F, 0.24F), random), width, opacity);
+  Stroke stroke = Stroke::uniform(
+      jagged_path(from, to, step, random.uniform(width > 16 ? 0.05F : 0.09F, 0.24F), random), width, opacity);
   const size_t count = stroke.points.size();
   const std::vector<float> quick = drift(count, random.uniform(1, 4), random);
   const std::vector<float> slow = drift(count, random.uniform(10, 50), random);
@@ -139,12 +140,12 @@ void add_crack(Canvas& canvas, Random& random) {
   cv::Mat3f& image = canvas.image;
   const float faintest = faintest_visible(image);
   const float kind = random.uniform();
-  float opacity = random.uniform(0.4F, 0.92F);
-  float width = random.log_uniform(4, 36);
-  if (kind < 0.54F) {
+  float opacity = random.uniform(0.45F, 1);
+  float width = random.chance(0.6F) ? random.log_uniform(4, 20) : random.uniform(18, 36);
+  if (kind < 0.52F) {
     opacity = random.uniform(0.2F, 0.75F);
     width = faintest * random.log_uniform(1, 4) / opacity;
-  } else if (kind < 0.79F) {
+  } else if (kind < 0.74F) {
     width = random.log_uniform(1, 4);
     opacity = std::min(0.95F, std::max(random.uniform(0.2F, 0.9F), 1.5F * faintest));
   }
