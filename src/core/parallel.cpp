@@ -1,5 +1,6 @@
 #include "core/parallel.h"
 
+#include <malloc.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -27,6 +28,7 @@ void parallel_for(size_t count, const std::function<void(size_t)>& work) {
 
 void parallel_for(size_t count, std::string_view activity, const Progress& progress,
                   const std::function<void(size_t)>& work) {
+  constexpr size_t kItemsBetweenTrims = 32;
   std::mutex mutex;
   size_t done = 0;
   progress(activity, 0, count);
@@ -34,6 +36,8 @@ void parallel_for(size_t count, std::string_view activity, const Progress& progr
     work(index);
     const std::scoped_lock lock(mutex);
     progress(activity, ++done, count);
+    // Small results that stay scatter among large buffers that go, and the heap would grow with every photo.
+    if (done % kItemsBetweenTrims == 0) malloc_trim(0);
   });
 }
 

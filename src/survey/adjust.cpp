@@ -8,8 +8,8 @@
 #include <ceres/solver.h>
 
 #include <Eigen/Geometry>
+#include <Eigen/SparseCholesky>
 #include <complex>
-#include <queue>
 
 #include "core/units.h"
 
@@ -76,51 +76,94 @@ View expected_view(const SurveyPhoto& photo) {
   return {std::atan2(normal[1], normal[2]), -std::asin(normal[0])};
 }
 
-/// Sets a photo's roll, position and distance by the similarity that takes its matches onto a placed neighbour's.
-void place_beside(const Survey& survey, const Link& link, size_t placed, std::map<size_t, View>& views) {
-  using Complex = std::complex<double>;
-  const size_t other = link.a + link.b - placed;
-  View& view = views[other] = expected_view(survey.photos[other]);
-  const auto on_plane = [&](size_t photo, const Match& match) {
-    const cv::Point2d ray = camera_of(survey.photos[photo]).ray_from_pixel(photo == link.a ? match.a : match.b);
-    const Eigen::Vector3d point = ray_from_plane(views[photo].data()).inverse() * Eigen::Vector3d(ray.x, ray.y, 1);
+using Complex = std::complex<double>;
+
+/// `a = factor * b + shift`, between a link's photos once each is put square on by its expected tilt.
+struct Similarity {
+  Complex factor;
+  Complex shift;
+};
+
+Similarity similarity_of(const Survey& survey, const Link& link) {
+  const auto square_on = [&](size_t photo, cv::Point2f pixel) {
+    const cv::Point2d ray = camera_of(survey.photos[photo]).ray_from_pixel(pixel);
+    const Eigen::Vector3d point =
+        ray_from_plane(expected_view(survey.photos[photo]).data()).inverse() * Eigen::Vector3d(ray.x, ray.y, 1);
     return Complex(point[0], point[1]) / point[2];
   };
-  Complex from_sum;
-  Complex to_sum;
+  Complex a_sum;
+  Complex b_sum;
   Complex product;
   double square = 0;
   for (const Match& match : link.on_plane) {
-    const Complex from = on_plane(other, match);
-    const Complex to = on_plane(placed, match);
-    from_sum += from;
-    to_sum += to;
-    product += to * std::conj(from);
-    square += std::norm(from);
+    const Complex a = square_on(link.a, match.a);
+    const Complex b = square_on(link.b, match.b);
+    a_sum += a;
+    b_sum += b;
+    product += a * std::conj(b);
+    square += std::norm(b);
   }
   const auto count = static_cast<double>(link.on_plane.size());
-  const Complex factor = (product - to_sum * std::conj(from_sum) / count) / (square - std::norm(from_sum) / count);
-  const Complex shift = (to_sum - factor * from_sum) / count;
-  view[kRoll] = std::arg(factor);
-  view[kLogDistance] = std::log(std::abs(factor));
-  view[kX] = shift.real();
-  view[kY] = shift.imag();
+  const Complex factor = (product - a_sum * std::conj(b_sum) / count) / (square - std::norm(b_sum) / count);
+  return {.factor = factor, .shift = (a_sum - factor * b_sum) / count};
 }
 
-/// Spreads out from the first link's photo, breadth first, so that chains stay short.
-std::map<size_t, View> first_guess(const Survey& survey, const std::vector<const Link*>& links) {
-  std::map<size_t, std::vector<const Link*>> links_of;
+/// The value for each photo that best gives `differences[i]` from the first photo of link `i` to its second.
+std::map<size_t, Complex> integrate(const std::vector<const Link*>& links, const std::vector<Complex>& differences) {
+  std::map<size_t, int> rows;
   for (const Link* link : links) {
-    for (const size_t photo : {link->a, link->b}) links_of[photo].push_back(link);
+    for (const size_t photo : {link->a, link->b}) rows.emplace(photo, rows.size());
   }
-  std::map<size_t, View> views = {{links[0]->a, expected_view(survey.photos[links[0]->a])}};
-  for (std::queue<size_t> waiting({links[0]->a}); !waiting.empty(); waiting.pop()) {
-    for (const Link* link : links_of[waiting.front()]) {
-      const size_t other = link->a + link->b - waiting.front();
-      if (views.contains(other)) continue;
-      place_beside(survey, *link, waiting.front(), views);
-      waiting.push(other);
+  std::vector<Eigen::Triplet<double>> entries = {{0, 0, 1}};  // Holds the first photo at zero.
+  Eigen::MatrixX2d sums = Eigen::MatrixX2d::Zero(std::ssize(rows), 2);
+  for (size_t i = 0; i < links.size(); ++i) {
+    const int a = rows[links[i]->a];
+    const int b = rows[links[i]->b];
+    entries.insert(entries.end(), {{a, a, 1}, {b, b, 1}, {a, b, -1}, {b, a, -1}});
+    sums.row(a) -= Eigen::RowVector2d(differences[i].real(), differences[i].imag());
+    sums.row(b) += Eigen::RowVector2d(differences[i].real(), differences[i].imag());
+  }
+  Eigen::SparseMatrix<double> laplacian(sums.rows(), sums.rows());
+  laplacian.setFromTriplets(entries.begin(), entries.end());
+  const Eigen::MatrixX2d solution = Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>>(laplacian).solve(sums);
+  std::map<size_t, Complex> values;
+  for (const auto& [photo, row] : rows) values[photo] = {solution(row, 0), solution(row, 1)};
+  return values;
+}
+
+/// Averages the links' similarities over the whole face. Chaining them would leave neighbours far apart wherever two
+/// long chains meet.
+std::map<size_t, View> first_guess(const Survey& survey, const std::vector<const Link*>& links) {
+  std::vector<Similarity> similarities;
+  similarities.reserve(links.size());
+  for (const Link* link : links) similarities.push_back(similarity_of(survey, *link));
+  // Chained rolls are still good for telling which whole turn each link's angle is on.
+  std::map<size_t, double> rolls = {{links[0]->a, 0}};
+  for (size_t known = 0; known < rolls.size();) {
+    known = rolls.size();
+    for (size_t i = 0; i < links.size(); ++i) {
+      const double turn = std::arg(similarities[i].factor);
+      if (rolls.contains(links[i]->a)) rolls.emplace(links[i]->b, rolls[links[i]->a] + turn);
+      if (rolls.contains(links[i]->b)) rolls.emplace(links[i]->a, rolls[links[i]->b] - turn);
     }
+  }
+  std::vector<Complex> differences(links.size());
+  for (size_t i = 0; i < links.size(); ++i) {
+    const double chained = rolls[links[i]->b] - rolls[links[i]->a];
+    const Complex own = std::log(similarities[i].factor);
+    differences[i] = {own.real(), chained + std::remainder(own.imag() - chained, 2 * CV_PI)};
+  }
+  const std::map<size_t, Complex> log_factors = integrate(links, differences);
+  for (size_t i = 0; i < links.size(); ++i)
+    differences[i] = std::exp(log_factors.at(links[i]->a)) * similarities[i].shift;
+
+  std::map<size_t, View> views;
+  for (const auto& [photo, position] : integrate(links, differences)) {
+    View& view = views[photo] = expected_view(survey.photos[photo]);
+    view[kRoll] = log_factors.at(photo).imag();
+    view[kLogDistance] = log_factors.at(photo).real();
+    view[kX] = position.real();
+    view[kY] = position.imag();
   }
   return views;
 }
