@@ -54,7 +54,7 @@ def evaluate(*arguments):
 
 @pytest.mark.parametrize(
     ("name", "labels", "least"),
-    [("crack-seg/test", "labels", 0.80), ("uav75", "masks", 0.72), ("deck-hairlines", "masks", 0.80)],
+    [("crack-seg/test", "labels", 0.82), ("uav75", "masks", 0.80), ("deck-hairlines", "masks", 0.80)],
 )
 def test_accuracy_on_real_cracks_by_both_scorers(data, tmp_path, name, labels, least):
     ours = evaluate(data / name)
@@ -66,6 +66,6 @@ def test_accuracy_on_real_cracks_by_both_scorers(data, tmp_path, name, labels, l
     assert ours["cl_iou"] == pytest.approx(evaluate(data / name, "--model", "default-f32")["cl_iou"], abs=0.01)
 
 
-@pytest.mark.parametrize(("name", "most"), [("sdnet/test/crack-free", 0.02), ("scenes/test", 0.40)])
+@pytest.mark.parametrize(("name", "most"), [("sdnet/test/crack-free", 0.02), ("scenes/test", 0.05)])
 def test_few_crack_free_photos_are_flagged(data, name, most):
     assert evaluate("--crack-free", data / name)["flagged"] <= most

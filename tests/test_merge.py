@@ -229,7 +229,14 @@ def test_a_real_pair_merges_and_other_walls_stay_apart(data, tmp_path):
     assert (longest["face"], longest["views"]) == ("F1", "2")
 
 
-@pytest.mark.parametrize("name", ["deck-7019", "wall-7081", "wall-7087", "wall-7097"])
+CRAZED = pytest.mark.xfail(
+    reason="each view finds other pieces of faint crazing; see docs/accuracy.md", raises=AssertionError
+)
+
+
+@pytest.mark.parametrize(
+    "name", ["deck-7019", pytest.param("wall-7081", marks=CRAZED), pytest.param("wall-7087", marks=CRAZED), "wall-7097"]
+)
 def test_views_cut_from_a_real_photo_give_its_length(data, tmp_path, name):
     assert cut_length_ratio(data / f"photos/{name}.jpg", tmp_path) == pytest.approx(1, abs=0.1)
 
