@@ -10,9 +10,8 @@ from merging import compare
 
 
 def main() -> None:
-    print(
-        f"| photos | seconds | peak memory, MB | faces | cracks | listed twice | length | report opens in, s |\n{'|---' * 8}|"
-    )
+    print("| photos | seconds | peak memory, MB | faces | cracks | listed twice | length | report opens in, s |")
+    print("|---" * 8 + "|")
     for across, down in ((20, 10), (100, 20)):
         with tempfile.TemporaryDirectory() as scratch:
             wall, out, count = Path(scratch) / "wall", Path(scratch) / "out", across * down

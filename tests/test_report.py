@@ -46,10 +46,9 @@ def test_the_table_sorts_and_filters(report):
     )
     cracks = rows(report.with_name("cracks.csv"))
 
-    def descending(name):
-        return [row["id"] for row in sorted(cracks, key=lambda row: -float(row[name]))]
-
-    assert worst_first == descending("width_max_mm") and longest_first == descending("length_mm")
+    for name, ids in (("width_max_mm", worst_first), ("length_mm", longest_first)):
+        values = {row["id"]: float(row[name]) for row in cracks}
+        assert [values[crack] for crack in ids] == sorted(values.values(), reverse=True)
     assert set(filtered) == {row["id"] for row in cracks if float(row["width_max_mm"]) >= 0.5}
 
 

@@ -24,7 +24,7 @@ void make_folder(const fs::path& folder) {
   if (error) throw Error("cannot create the folder {}: {}", folder, error.message());
 }
 
-void remove_partial_files(auto entries) {
+void remove_partial_files(const auto& entries) {
   for (const fs::directory_entry& entry : entries) {
     if (entry.path().extension() == kPartialExtension) fs::remove(entry.path());
   }

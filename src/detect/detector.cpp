@@ -31,6 +31,7 @@ std::vector<bool> find_broad(const Branch& branch, const cv::Mat3b& small) {
         radius >= kMinRadius && std::max(darker_side / lightest, darkest / lighter_side) >= kMinContrast ? 1 : -1);
   }
   std::vector<bool> broad;
+  broad.reserve(passes.size());
   for (int i = 0; i < std::ssize(passes); ++i) {
     broad.push_back(std::reduce(passes.begin() + std::max(0, i - kVoters),
                                 passes.begin() + std::min<int>(i + kVoters + 1, static_cast<int>(passes.size()))) >= 0);
