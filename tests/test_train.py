@@ -32,8 +32,8 @@ def recipe(tmp_path):
 
 
 def test_a_short_run_from_scratch_learns_rendered_cracks(recipe, tmp_path):
-    recipe.write_text("sources: {drawn: {kind: rendered}}\nstages: {steps: 600, crop: 96, batch: 12, mix: {drawn: 1}}")
-    run("train", recipe, "-o", tmp_path / "run", "--checkpoint-every", 200)
+    recipe.write_text("sources: {drawn: {kind: rendered}}\nstages: {steps: 1800, crop: 96, batch: 8, mix: {drawn: 1}}")
+    run("train", recipe, "-o", tmp_path / "run", "--checkpoint-every", 600)
     losses = [float(row["loss"]) for row in rows(tmp_path / "run/metrics.csv")]
     assert len(losses) == 3 and losses == sorted(losses, reverse=True)
     assert "<polyline" in (tmp_path / "run/curves.svg").read_text()
