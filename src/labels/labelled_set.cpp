@@ -3,16 +3,17 @@
 #include <algorithm>
 #include <map>
 
+#include "labels/masks.h"
 #include "media/photo_files.h"
 
 namespace hairline {
 
-bool is_labelled_set(const fs::path& folder) {
+static bool is_labelled_set(const fs::path& folder) {
   return fs::is_directory(folder / "images") &&
          (fs::is_directory(folder / "masks") || fs::is_directory(folder / "labels"));
 }
 
-std::vector<LabelledPhoto> find_labelled_photos(const fs::path& folder) {
+LabelledSet read_labelled_set(const fs::path& folder) {
   if (!fs::exists(folder)) throw Error("{} does not exist", folder);
   if (!is_labelled_set(folder)) {
     throw Error("{} is not a labelled set: it needs images/ beside masks/ or labels/", folder);
@@ -30,10 +31,21 @@ std::vector<LabelledPhoto> find_labelled_photos(const fs::path& folder) {
     const fs::path label = has_masks ? masks[stem] : folder / "labels" / (stem.string() + ".txt");
     photos.push_back({photo.path, fs::exists(label) ? label : fs::path()});
   }
-  if (std::ranges::all_of(photos, &fs::path::empty, &LabelledPhoto::label)) {
+  if (std::ranges::all_of(photos, &fs::path::empty, &LabelledPhoto::source)) {
     throw Error("no .txt file in {} is named after a photo in {}", folder / "labels", folder / "images");
   }
-  return photos;
+  return {{"crack"}, photos, true};
+}
+
+std::vector<Shape> read_shapes(const LabelledPhoto& photo, cv::Size upright) {
+  std::vector<Shape> shapes;
+  if (photo.source.empty()) return shapes;
+  for (const auto& outline : read_outlines(photo.source, upright)) shapes.push_back({0, outline});
+  return shapes;
+}
+
+cv::Mat1b read_mask(const LabelledPhoto& photo, cv::Size upright) {
+  return photo.source.empty() ? cv::Mat1b(upright, 0) : read_mask(photo.source, upright);
 }
 
 }  // namespace hairline

@@ -15,7 +15,7 @@ TEST(Polygons, FillTheirAreaEvenWhenThinnerThanAPixel) {
   const cv::Mat1b mask = read_mask(scratch / "a.txt", {200, 100});
   EXPECT_NEAR(cv::countNonZero(mask.rowRange(0, 50)), 80 * 20, 110);
   EXPECT_GE(cv::countNonZero(mask.rowRange(50, 100)), 160);
-  EXPECT_EQ(read_boxes(scratch / "a.txt", {200, 100}).size(), 2);
+  EXPECT_EQ(read_outlines(scratch / "a.txt", {200, 100}).size(), 2);
 }
 
 TEST(Polygons, BadLinesAreNamed) {

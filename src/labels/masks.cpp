@@ -74,19 +74,24 @@ cv::Mat1b read_mask(const fs::path& file, cv::Size size) {
   return mask;
 }
 
-std::vector<cv::Rect> read_boxes(const fs::path& file, cv::Size size) {
+std::vector<std::vector<cv::Point2f>> read_outlines(const fs::path& file, cv::Size size) {
   std::vector<std::vector<cv::Point>> outlines;
   if (is_polygon_file(file)) {
     outlines = read_polygons(file, size);
   } else {
     cv::findContours(threshold_image(file, size), outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
   }
-  std::vector<cv::Rect> boxes;
-  for (std::vector<cv::Point>& outline : outlines) {
-    for (cv::Point& point : outline) point /= is_polygon_file(file) ? double{1 << kShift} : 1.;
-    boxes.push_back(cv::boundingRect(outline));
+  std::vector<std::vector<cv::Point2f>> clipped;
+  const cv::Point2f corner(size);
+  for (const std::vector<cv::Point>& outline : outlines) {
+    std::vector<cv::Point2f> points;
+    for (const cv::Point2f point : outline) {
+      const cv::Point2f at = point / (is_polygon_file(file) ? float{1 << kShift} : 1.F) + cv::Point2f(0.5F, 0.5F);
+      points.emplace_back(std::clamp(at.x, 0.F, corner.x), std::clamp(at.y, 0.F, corner.y));
+    }
+    if (cv::contourArea(points) > 0) clipped.push_back(points);
   }
-  return boxes;
+  return clipped;
 }
 
 }  // namespace hairline

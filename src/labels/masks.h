@@ -11,7 +11,7 @@ namespace hairline {
 /// of 0 and 1, of 0 and 255 and of one colour all read alike.
 cv::Mat1b read_mask(const fs::path& file, cv::Size size);
 
-/// The box around each polygon of a label, or each connected part of a mask.
-std::vector<cv::Rect> read_boxes(const fs::path& file, cv::Size size);
+/// Each polygon of a label, or the outline of each connected part of a mask.
+std::vector<std::vector<cv::Point2f>> read_outlines(const fs::path& file, cv::Size size);
 
 }  // namespace hairline

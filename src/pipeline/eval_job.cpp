@@ -1,10 +1,10 @@
 #include "pipeline/eval_job.h"
 
+#include "core/boxes.h"
 #include "core/parallel.h"
 #include "detect/detector.h"
 #include "imaging/draw.h"
 #include "labels/labelled_set.h"
-#include "labels/masks.h"
 #include "media/photo.h"
 #include "media/photo_files.h"
 #include "metrics/box_scores.h"
@@ -20,12 +20,9 @@ SetScore score(const Model& model, const std::vector<LabelledPhoto>& files, int 
     const cv::Mat3b photo = read_photo(files[i].photo);
     const cv::Size size = photo.size();
     const std::vector<Crack> cracks = detect_cracks(model, photo);
-    const fs::path& label = files[i].label;
-    counts[i] = compare_masks(draw_mask(cracks, size), label.empty() ? cv::Mat1b(size, 0) : read_mask(label, size),
-                              tolerance_px);
+    counts[i] = compare_masks(draw_mask(cracks, size), read_mask(files[i], size), tolerance_px);
     for (const Crack& crack : cracks) boxes[i].predicted.push_back({bounds(crack, size), crack.confidence});
-    if (label.empty()) return;
-    for (const cv::Rect box : read_boxes(label, size)) boxes[i].labelled.emplace_back(box);
+    for (const Shape& shape : read_shapes(files[i], size)) boxes[i].labelled.emplace_back(enclosing(shape.outline));
   });
   SetScore total{.photos = files.size(), .box_ap50 = average_precision(boxes)};
   for (size_t i = 0; i < files.size(); ++i) {
@@ -38,12 +35,12 @@ SetScore score(const Model& model, const std::vector<LabelledPhoto>& files, int 
 }  // namespace
 
 SetScore score_labelled(const Model& model, const fs::path& folder, int tolerance_px, const Progress& progress) {
-  return score(model, find_labelled_photos(folder), tolerance_px, progress);
+  return score(model, read_labelled_set(folder).photos, tolerance_px, progress);
 }
 
 SetScore score_crack_free(const Model& model, const fs::path& folder, const Progress& progress) {
   std::vector<LabelledPhoto> files;
-  for (const PhotoFile& file : find_photos({folder})) files.push_back({.photo = file.path, .label = {}});
+  for (const PhotoFile& file : find_photos({folder})) files.push_back({.photo = file.path});
   return score(model, files, 0, progress);
 }
 

@@ -8,7 +8,6 @@
 #include "imaging/draw.h"
 #include "imaging/thinning.h"
 #include "labels/labelled_set.h"
-#include "labels/masks.h"
 #include "media/photo.h"
 #include "media/photo_files.h"
 
@@ -41,15 +40,15 @@ cv::Mat1b predict_from_four_views(const Model& model, const cv::Mat3b& photo) {
 Examples load_examples(SourceKind kind, const fs::path& folder, const Progress& progress) {
   std::vector<LabelledPhoto> files;
   if (kind == SourceKind::kLabelled) {
-    files = find_labelled_photos(folder);
+    files = read_labelled_set(folder).photos;
   } else if (kind != SourceKind::kRendered) {
-    for (const PhotoFile& file : find_photos({folder})) files.push_back({.photo = file.path, .label = {}});
+    for (const PhotoFile& file : find_photos({folder})) files.push_back({.photo = file.path});
   }
   Examples examples(files.size());
   parallel_for(files.size(), "Reading photos", progress, [&](size_t i) {
     examples[i].photo = read_photo(files[i].photo);
-    if (files[i].label.empty()) return;
-    examples[i].mask = read_mask(files[i].label, examples[i].photo.size());
+    if (kind != SourceKind::kLabelled) return;
+    examples[i].mask = read_mask(files[i], examples[i].photo.size());
     examples[i].hotspots = centreline(examples[i].mask, 255);
   });
   return examples;
