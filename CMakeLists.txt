@@ -22,8 +22,8 @@ include(cmake/layers.cmake)
 
 # Each layer may use only those above it.
 hairline_layer(core opencv_core Threads::Threads TBB::tbb yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json xxhash)
-hairline_layer(imaging core opencv_imgproc opencv_features2d opencv_flann opencv_calib3d)
-hairline_layer(media core opencv_imgcodecs JPEG::JPEG exif pugixml::pugixml)
+hairline_layer(imaging core opencv_imgproc opencv_features2d opencv_flann opencv_calib3d opencv_video)
+hairline_layer(media core opencv_imgcodecs opencv_imgproc JPEG::JPEG exif pugixml::pugixml ${ffmpeg})
 hairline_layer(camera imaging media opencv_objdetect)
 hairline_embed(camera camera_table data/cameras.yaml)
 hairline_layer(labels imaging media)
@@ -52,7 +52,7 @@ hairline_layer(train labels synth zoo detect metrics hairline_torch)
 hairline_embed(train default_checkpoint models/default.safetensors)
 
 add_library(terminal STATIC apps/terminal.cpp apps/command_line.cpp)
-target_link_libraries(terminal PUBLIC core CLI11::CLI11)
+target_link_libraries(terminal PUBLIC media CLI11::CLI11)
 
 file(GLOB commands CONFIGURE_DEPENDS apps/commands/*.cpp)
 add_executable(hairline apps/hairline.cpp ${commands})

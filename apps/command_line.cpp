@@ -13,7 +13,9 @@ namespace {
 void refuse_unknown_words(const CLI::App& app) {
   const std::vector<std::string> words = app.remaining(true);
   if (words.empty() || words[0] == "--") return;
-  const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands()[0];
+  const CLI::App* innermost = &app;
+  while (!innermost->get_subcommands().empty()) innermost = innermost->get_subcommands()[0];
+  const CLI::App& command = *innermost;
   const bool option = words[0].starts_with('-');
   std::vector<std::string> known;
   for (const CLI::Option* candidate : command.get_options()) {
@@ -77,11 +79,19 @@ Command& Command::grid(const std::string& name, cv::Size& target, int lowest, in
 }
 
 Command& Command::overlap(double& target) {
-  return option("--overlap", std::format("PERCENT [{:g}]", 100 * target), "How much neighbouring photos share",
-                [&target](std::string_view text) {
-                  target = parse_in_range(text.substr(0, text.find('%')), 0, 95) / 100;
-                  if (target > 0 && target < 0.01) throw Error("give a percentage, such as 50");
-                });
+  return options(OptionList().overlap(target, "How much neighbouring photos share"));
+}
+
+Command& Command::options(const OptionList& list) {
+  for (const Option& declared : list.all()) {
+    if (declared.placeholder.empty()) {
+      app_.add_flag_callback("--" + declared.name, [read = declared.read] { read("true"); }, declared.help);
+    } else {
+      option("--" + declared.name, declared.placeholder, declared.help, declared.read);
+    }
+    if (declared.repeatable) repeatable();
+  }
+  return *this;
 }
 
 Command& Command::flag(const std::string& name, bool& target, const std::string& help) {
@@ -105,13 +115,13 @@ Command& Command::one_of(const std::vector<std::string>& choices) {
 }
 
 Command& Command::threads(const std::function<void(int)>& also) {
-  const auto apply = [also](int count) {
-    limit_threads(count);
-    if (also) also(count);
-  };
-  app_.add_option_function<int>("--threads", apply, "Cores to use (default: all)")
-      ->check(CLI::Range(1, 4096).description(""));
-  return *this;
+  const auto count = std::make_shared<int>(0);
+  const Option declared = OptionList().threads(*count).all()[0];
+  return option("--" + declared.name, declared.placeholder, declared.help, [=](const std::string& text) {
+    declared.read(text);
+    limit_threads(*count);
+    if (also) also(*count);
+  });
 }
 
 CommandLine::CommandLine(const std::string& description) : app_(std::make_unique<CLI::App>(description, "hairline")) {
@@ -122,7 +132,11 @@ CommandLine::CommandLine(const std::string& description) : app_(std::make_unique
 CommandLine::~CommandLine() = default;
 
 Command CommandLine::add(const std::string& name, const std::string& description, std::function<ExitCode()> run) {
-  return Command(*app_->add_subcommand(name, description)->callback([this, run = std::move(run)] { chosen_ = run; }));
+  const size_t space = name.find(' ');
+  CLI::App* group = space == std::string::npos ? app_.get() : app_->get_subcommand(name.substr(0, space));
+  CLI::App* command = group->add_subcommand(name.substr(space + 1), description);
+  if (run) command->callback([this, run = std::move(run)] { chosen_ = run; });
+  return Command(*command);
 }
 
 ExitCode CommandLine::run(int argc, char** argv) {

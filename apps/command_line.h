@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/error.h"
+#include "core/options.h"
 #include "core/units.h"
 #include "terminal.h"
 
@@ -34,6 +34,9 @@ class Command {
   Command& overlap(double& target);
   Command& flag(const std::string& name, bool& target, const std::string& help);
 
+  /// A job's own options, as the library declares them.
+  Command& options(const OptionList& list);
+
   /// These apply to the option added last.
   Command& required();
   Command& repeatable();
@@ -60,6 +63,7 @@ class CommandLine {
   CommandLine& operator=(const CommandLine&) = delete;
   ~CommandLine();
 
+  /// With no `run` it is a group, such as "dataset", whose commands are then added as "dataset check".
   Command add(const std::string& name, const std::string& description, std::function<ExitCode()> run);
   /// Runs the command that the arguments name.
   ExitCode run(int argc, char** argv);

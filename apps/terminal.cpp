@@ -4,17 +4,30 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
+#include <csignal>
 #include <iostream>
 #include <opencv2/core/utility.hpp>
 #include <opencv2/core/utils/logger.hpp>
 
 #include "core/error.h"
+#include "media/video_source.h"
 
 namespace hairline {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+
+std::atomic<bool> stop_requested = false;
+
+/// Small results that stay scatter among large buffers that go, and the heap would grow with every photo.
+void trim_heap_now_and_then() {
+  static Clock::time_point trimmed = Clock::now();
+  if (Clock::now() - trimmed < std::chrono::seconds(3)) return;
+  malloc_trim(0);
+  trimmed = Clock::now();
+}
 
 const char* clear_line() { return isatty(STDERR_FILENO) != 0 ? "\r\033[K" : ""; }
 
@@ -28,6 +41,8 @@ std::string time_left(double seconds) {
 Progress terminal_progress() {
   return [on_terminal = isatty(STDERR_FILENO) != 0, current = std::string(), first = size_t{0}, started = Clock::now(),
           shown = Clock::now()](std::string_view activity, size_t done, size_t total) mutable {
+    if (stop_requested) throw StopRequest();
+    trim_heap_now_and_then();
     const auto now = Clock::now();
     if (activity != current || done <= first) {
       current = activity;
@@ -35,12 +50,22 @@ Progress terminal_progress() {
       started = now;
     }
     if (done == total) std::cerr << clear_line();
-    if (done == first || done == total || now - shown < std::chrono::milliseconds(on_terminal ? 200 : 10'000)) return;
+    if ((total > 0 && (done == first || done == total)) ||
+        now - shown < std::chrono::milliseconds(on_terminal ? 200 : 10'000))
+      return;
     shown = now;
     const double each = std::chrono::duration<double>(now - started).count() / static_cast<double>(done - first);
-    std::cerr << std::format("{}{}: {} of {}, {} left{}", clear_line(), activity, done, total,
-                             time_left(each * static_cast<double>(total - done)), on_terminal ? "" : "\n");
+    const std::string rest =
+        total == 0 ? "" : std::format(" of {}, {} left", total, time_left(each * static_cast<double>(total - done)));
+    std::cerr << std::format("{}{}: {}{}{}", clear_line(), activity, done, rest, on_terminal ? "" : "\n");
   };
+}
+
+void stop_on_signals() {
+  struct sigaction action = {};
+  action.sa_handler = [](int) { stop_requested = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
 
 void complain(const std::string& message) {
@@ -54,7 +79,9 @@ int run_program(const std::function<int()>& program) {
   mallopt(M_MMAP_THRESHOLD, 256 << 20);
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
   mallopt(M_ARENA_MAX, 1);
-  cv::setNumThreads(0);  // Our own loops fill the cores.
+  cv::setNumThreads(0);       // Our own loops fill the cores.
+  cv::ipp::setUseIPP(false);  // For this thread, as the jobs do for theirs.
+  silence_video_library();
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
   try {
     return program();

@@ -14,6 +14,9 @@ enum ExitCode : uint8_t { kDone = 0, kFailed = 1, kWrongUsage = 2, kSomeUnreadab
 /// pipe.
 Progress terminal_progress();
 
+/// From now on, Ctrl-C or SIGTERM makes `terminal_progress` throw `StopRequest`. A second one kills as usual.
+void stop_on_signals();
+
 /// Prints one line on standard error. Control characters, which a file name may hold, are replaced.
 void complain(const std::string& message);
 

@@ -1,4 +1,4 @@
-find_package(OpenCV 4.10 REQUIRED COMPONENTS core imgproc imgcodecs features2d flann calib3d objdetect)
+find_package(OpenCV 4.10 REQUIRED COMPONENTS core imgproc imgcodecs features2d flann calib3d objdetect video)
 find_package(Ceres 2.2 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(JPEG REQUIRED)
@@ -15,7 +15,8 @@ find_package(Protobuf CONFIG REQUIRED)
 find_package(ONNX REQUIRED)
 
 # Libraries that ship no CMake package.
-foreach(name exif xxhash)
+set(ffmpeg avdevice avformat avcodec swscale avutil)
+foreach(name exif xxhash ${ffmpeg})
   find_library(${name}_LIBRARY ${name} REQUIRED)
   add_library(${name} INTERFACE IMPORTED)
   target_link_libraries(${name} INTERFACE ${${name}_LIBRARY})

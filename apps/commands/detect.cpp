@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 
 #include "commands/commands.h"
@@ -8,9 +9,18 @@ namespace hairline {
 namespace {
 
 ExitCode run(const DetectOptions& options) {
+  if (std::ranges::any_of(options.inputs, is_live)) stop_on_signals();
   const DetectSummary summary = detect(options, terminal_progress());
   for (const std::string& problem : summary.unreadable) complain(problem);
-  std::cout << std::format("{} in {}: {}\n", count_of(summary.cracks, "crack"), count_of(summary.photos, "photo"),
+  std::vector<std::string> inputs;
+  if (summary.photos > 0 || summary.videos.empty()) inputs.push_back(count_of(summary.photos, "photo"));
+  if (!summary.videos.empty()) inputs.push_back(count_of(summary.videos.size(), "video"));
+  for (const VideoPace& video : summary.videos) {
+    std::cout << std::format("{}: {} at {:.1f} a second, {} dropped; latency {:.1f} ms, 99 % within {:.1f} ms\n",
+                             video.name, count_of(video.frames, "frame"), video.frames_per_s, video.dropped,
+                             video.median_latency_ms, video.p99_latency_ms);
+  }
+  std::cout << std::format("{} in {}: {}\n", count_of(summary.cracks, "crack"), join(inputs, " and "),
                            (options.output / "detections.json").string());
   return summary.unreadable.empty() ? kDone : kSomeUnreadable;
 }
@@ -19,12 +29,11 @@ ExitCode run(const DetectOptions& options) {
 
 void add_detect(CommandLine& line) {
   const auto options = std::make_shared<DetectOptions>();
-  line.add("detect", "Trace the cracks in photos, without measuring them", [=] { return run(*options); })
-      .photos(options->inputs)
+  line.add("detect", "Trace the cracks in photos or video, without measuring them", [=] { return run(*options); })
+      .option("inputs", options->inputs, "Photos, videos and folders of them; or one rtsp:// address or /dev/videoN")
+      .required()
       .output(options->output, "The folder for detections.json")
-      .flag("--overlays", options->overlays, "Also write each photo with its cracks drawn on, to overlays/")
-      .flag("--masks", options->masks, "Also write each photo's crack mask, to masks/")
-      .model(options->model)
+      .options(options_of(*options))
       .threads();
 }
 

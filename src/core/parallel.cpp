@@ -1,8 +1,8 @@
 #include "core/parallel.h"
 
-#include <malloc.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
 #include <atomic>
@@ -11,6 +11,22 @@
 #include <optional>
 
 namespace hairline {
+namespace {
+
+/// Turns OpenCV's use of Intel's kernels off for this thread, and gives the thread back as it was. On AMD processors
+/// they took a tenth of a job, and they round differently, so results would depend on the calling program.
+class WithoutIpp {
+ public:
+  WithoutIpp() { cv::ipp::setUseIPP(false); }
+  WithoutIpp(const WithoutIpp&) = delete;
+  WithoutIpp& operator=(const WithoutIpp&) = delete;
+  ~WithoutIpp() { cv::ipp::setUseIPP(before_); }
+
+ private:
+  bool before_ = cv::ipp::useIPP();
+};
+
+}  // namespace
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
   std::atomic<size_t> next = 0;  // Items start in order, so files are read in order.
@@ -18,8 +34,7 @@ void parallel_for(size_t count, const std::function<void(size_t)>& work) {
     tbb::parallel_for(
         size_t{0}, count,
         [&](size_t) {
-          cv::ipp::setUseIPP(
-              false);  // A setting of each thread. On AMD processors Intel's kernels took a tenth of a job.
+          const WithoutIpp plain;
           work(next++);
         },
         tbb::simple_partitioner());
@@ -28,7 +43,6 @@ void parallel_for(size_t count, const std::function<void(size_t)>& work) {
 
 void parallel_for(size_t count, std::string_view activity, const Progress& progress,
                   const std::function<void(size_t)>& work) {
-  constexpr size_t kItemsBetweenTrims = 32;
   std::mutex mutex;
   size_t done = 0;
   progress(activity, 0, count);
@@ -36,9 +50,47 @@ void parallel_for(size_t count, std::string_view activity, const Progress& progr
     work(index);
     const std::scoped_lock lock(mutex);
     progress(activity, ++done, count);
-    // Small results that stay scatter among large buffers that go, and the heap would grow with every photo.
-    if (done % kItemsBetweenTrims == 0) malloc_trim(0);
   });
+}
+
+void parallel_stream(size_t slots, const std::function<bool(size_t)>& fetch, const std::function<void(size_t)>& work,
+                     const std::function<void(size_t)>& finish) {
+  size_t fetched = 0;
+  const auto first = [&](tbb::flow_control& flow) {
+    const WithoutIpp plain;
+    const size_t slot = fetched++ % slots;
+    if (!fetch(slot)) flow.stop();
+    return slot;
+  };
+  const auto stage = [](const std::function<void(size_t)>& step) {
+    return [&step](size_t slot) {
+      const WithoutIpp plain;
+      step(slot);
+      return slot;
+    };
+  };
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_pipeline(slots, tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, first) &
+                                      tbb::make_filter<size_t, size_t>(tbb::filter_mode::parallel, stage(work)) &
+                                      tbb::make_filter<size_t, void>(tbb::filter_mode::serial_in_order, stage(finish)));
+  });
+}
+
+void run_job(int threads, const std::function<void()>& job) {
+  const auto plainly = [&] {
+    const WithoutIpp plain;
+    job();
+  };
+  if (threads > 0 && threads < core_count()) {
+    tbb::task_arena(threads).execute(plainly);
+  } else {
+    plainly();
+  }
+}
+
+int core_count() {
+  const size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  return static_cast<int>(std::min<size_t>(allowed, tbb::this_task_arena::max_concurrency()));
 }
 
 void limit_threads(int threads) {

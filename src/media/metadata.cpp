@@ -29,11 +29,10 @@ std::optional<GeoPosition> read_position(const Exif& exif, const Xmp& xmp) {
   const auto longitude = either(either(xmp.number("drone-dji:GpsLongitude"), xmp.number("drone-dji:GpsLongtitude")),
                                 either(xmp.number("drone-skydio:Longitude"),
                                        exif_degrees(exif, EXIF_TAG_GPS_LONGITUDE, EXIF_TAG_GPS_LONGITUDE_REF)));
-  if (!latitude || !longitude || (*latitude == 0 && *longitude == 0)) return std::nullopt;
-  if (std::abs(*latitude) > 90 || std::abs(*longitude) > 180) return std::nullopt;
+  if (!latitude || !longitude) return std::nullopt;
   auto altitude = exif.number(EXIF_IFD_GPS, EXIF_TAG_GPS_ALTITUDE);
   if (altitude && exif.number(EXIF_IFD_GPS, EXIF_TAG_GPS_ALTITUDE_REF) == 1) *altitude *= -1;
-  return GeoPosition{*latitude, *longitude, either(xmp.number("drone-dji:AbsoluteAltitude"), altitude)};
+  return checked_position({*latitude, *longitude, either(xmp.number("drone-dji:AbsoluteAltitude"), altitude)});
 }
 
 std::optional<Attitude> read_attitude(const Xmp& xmp) {
@@ -75,6 +74,11 @@ std::optional<double> read_sensor_resolution(const Exif& exif) {
 }
 
 }  // namespace
+
+std::optional<GeoPosition> checked_position(const GeoPosition& position) {
+  const bool on_globe = std::abs(position.latitude) <= 90 && std::abs(position.longitude) <= 180;
+  return on_globe && (position.latitude != 0 || position.longitude != 0) ? std::optional(position) : std::nullopt;
+}
 
 Metadata read_metadata(std::string_view file_bytes) {
   const Exif exif(file_bytes);

@@ -14,6 +14,9 @@ struct GeoPosition {
   std::optional<double> altitude_m;  ///< On whatever datum the camera uses.
 };
 
+/// Nothing for a position that is off the globe, or the 0, 0 that receivers write before they have a fix.
+std::optional<GeoPosition> checked_position(const GeoPosition& position);
+
 /// Where a camera points, in world angles: north-east-down, yaw then pitch then roll. Pitch 0 is level, -90 is down.
 struct Attitude {
   double yaw_deg;

@@ -6,16 +6,10 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "media/video_source.h"
 
 namespace hairline {
 namespace {
-
-bool looks_like_photo(const fs::path& path) {
-  // HEIC is listed so that such photos are reported as unreadable, not silently left out.
-  static const std::set<std::string> extensions = {".jpg",  ".jpeg", ".jpe", ".mpo",  ".png", ".tif",
-                                                   ".tiff", ".webp", ".bmp", ".heic", ".heif"};
-  return extensions.contains(lower_case(path.extension().string()));
-}
 
 struct Found {
   fs::path path;
@@ -23,8 +17,8 @@ struct Found {
   fs::path above;  ///< The absolute folder that `name` starts from.
 };
 
-void search(const fs::path& folder, const fs::path& inside, const fs::path& root, std::set<fs::path>& visited,
-            std::vector<Found>& found) {
+void search(const fs::path& folder, const fs::path& inside, const fs::path& root, bool videos,
+            std::set<fs::path>& visited, std::vector<Found>& found) {
   if (!visited.insert(fs::canonical(folder)).second) return;  // Links can form circles.
   std::error_code error;
   const std::set<fs::path> entries(fs::directory_iterator(folder, error), fs::directory_iterator{});
@@ -32,8 +26,8 @@ void search(const fs::path& folder, const fs::path& inside, const fs::path& root
   for (const fs::path& path : entries) {
     if (path.filename().string().starts_with('.')) continue;
     if (fs::is_directory(path, error)) {
-      if (!is_output_folder(path)) search(path, inside / path.filename(), root, visited, found);
-    } else if (looks_like_photo(path)) {
+      if (!is_output_folder(path)) search(path, inside / path.filename(), root, videos, visited, found);
+    } else if (looks_like_photo(path) || (videos && is_video(path))) {
       found.push_back({path, inside / path.filename(), root});
     }
   }
@@ -54,24 +48,24 @@ void make_names_unique(std::vector<Found>& found) {
   }
 }
 
-}  // namespace
-
-std::vector<PhotoFile> find_photos(const std::vector<fs::path>& inputs, const fs::path& except) {
+std::vector<PhotoFile> find_files(const std::vector<fs::path>& inputs, const fs::path& except, bool videos) {
   std::vector<Found> found;
   std::set<fs::path> visited;
   if (fs::is_directory(except)) visited.insert(fs::canonical(except));
   std::vector<std::string> searched;
   for (const fs::path& input : std::set(inputs.begin(), inputs.end())) {
-    if (!fs::exists(input)) throw UsageError("{} does not exist", input);
+    if (is_live(input)) throw UsageError("{} is a live source, which only detect reads", public_name(input));
+    if (!fs::exists(input)) throw UsageError("{} does not exist", public_name(input));
     searched.push_back(input.string());
     if (fs::is_directory(input)) {
-      search(input, {}, fs::canonical(input), visited, found);
+      search(input, {}, fs::canonical(input), videos, visited, found);
     } else {
       found.push_back({input, input.filename(), fs::canonical(fs::absolute(input).parent_path())});
     }
   }
   std::erase_if(found, [&](const Found& file) { return !visited.insert(file.above / file.name).second; });
-  if (found.empty()) throw Error("no JPEG, PNG, TIFF, WebP or BMP photos in {}", join(searched));
+  if (found.empty())
+    throw Error("no JPEG, PNG, TIFF, WebP or BMP photos{} in {}", videos ? ", and no videos," : "", join(searched));
   make_names_unique(found);
 
   std::vector<PhotoFile> photos;
@@ -79,6 +73,29 @@ std::vector<PhotoFile> find_photos(const std::vector<fs::path>& inputs, const fs
   for (const Found& file : found) photos.push_back({file.path, file.name.generic_string()});
   std::ranges::sort(photos, {}, &PhotoFile::name);
   return photos;
+}
+
+}  // namespace
+
+std::vector<PhotoFile> find_photos(const std::vector<fs::path>& inputs, const fs::path& except) {
+  return find_files(inputs, except, false);
+}
+
+std::vector<PhotoFile> find_photos_and_videos(const std::vector<fs::path>& inputs, const fs::path& except) {
+  return find_files(inputs, except, true);
+}
+
+bool looks_like_photo(const fs::path& path) {
+  // HEIC is listed so that such photos are reported as unreadable, not silently left out.
+  static const std::set<std::string> extensions = {".jpg",  ".jpeg", ".jpe", ".mpo",  ".png", ".tif",
+                                                   ".tiff", ".webp", ".bmp", ".heic", ".heif"};
+  return extensions.contains(lower_case(path.extension().string()));
+}
+
+bool is_video(const fs::path& path) {
+  static const std::set<std::string> extensions = {".mp4", ".mov", ".m4v", ".mkv", ".webm",
+                                                   ".avi", ".ts",  ".mts", ".m2ts"};
+  return extensions.contains(lower_case(path.extension().string()));
 }
 
 std::vector<fs::path> companion_names(const std::vector<PhotoFile>& photos, std::string_view extension) {

@@ -18,6 +18,13 @@ struct PhotoFile {
 /// photo is found.
 std::vector<PhotoFile> find_photos(const std::vector<fs::path>& inputs, const fs::path& except = {});
 
+/// The same, with videos too.
+std::vector<PhotoFile> find_photos_and_videos(const std::vector<fs::path>& inputs, const fs::path& except = {});
+
+/// Both go by the extension.
+bool looks_like_photo(const fs::path& path);
+bool is_video(const fs::path& path);
+
 /// The names of files that stand for each photo, such as masks: its name with the extension replaced. Photos that
 /// differ by extension alone keep theirs in front of the new one.
 std::vector<fs::path> companion_names(const std::vector<PhotoFile>& photos, std::string_view extension);

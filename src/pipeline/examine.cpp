@@ -11,6 +11,7 @@
 #include "media/photo.h"
 #include "pipeline/models.h"
 #include "pipeline/saved_results.h"
+#include "pipeline/video_frames.h"
 #include "report/pictures.h"
 
 namespace hairline {
@@ -48,7 +49,7 @@ struct Needs {
 class Examiner {
  public:
   Examiner(const CrackSource& source, fs::path output) : output_(std::move(output)) {
-    if (source.masks.empty()) model_ = load_model(source.model);
+    if (source.masks.empty()) model_ = load_model(source.model, source.device);
   }
 
   [[nodiscard]] const std::optional<Model>& model() const { return model_; }
@@ -69,7 +70,7 @@ class Examiner {
     const bool whole =
         result && std::ranges::all_of(picture_files(output_ / "assets", photo.key, result->detail_tiles), present);
     photo.result = whole ? std::move(*result) : work_out(photo, pixels(), mask);
-    if (const fs::path file = saved_file(output_, photo, "features"); needs.features && !load_features(file)) {
+    if (const fs::path file = saved_file(output_, photo, "features"); needs.features && !is_whole(file)) {
       save_features(file, find_features(pixels()));
     }
     if (const fs::path file = saved_file(output_, photo, "markers"); needs.markers) {
@@ -108,6 +109,7 @@ void examine_photos(Survey& survey, const CrackSource& source, const fs::path& o
 
   parallel_for(files.size(), "Inspecting", progress, [&](size_t i) {
     SurveyPhoto& photo = survey.photos[i];
+    if (!photo.inspected()) return;
     const fs::path mask = model ? fs::path() : find_mask(source.masks / mask_names[i]);
     try {
       examiner.examine(photo, mask,
@@ -134,6 +136,7 @@ void remove_unused_results(const Survey& survey, const fs::path& output) {
     for (const char* kind : {"result", "features", "markers"}) used.insert(saved_file(output, photo, kind));
   }
   remove_other_files(output / "saved", used);
+  remove_unused_frames(survey, output);
 }
 
 }  // namespace hairline

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/device.h"
 #include "survey/links.h"
 
 namespace hairline {
@@ -7,6 +8,7 @@ namespace hairline {
 /// Where a survey's cracks come from: the `masks` where that is not empty, and otherwise the `model`.
 struct CrackSource {
   std::string model = "default";
+  Device device;
   fs::path masks;
 };
 

@@ -9,13 +9,16 @@ std::string_view default_int8();
 std::string_view default_f32();
 }  // namespace embedded
 
-Model load_model(const std::string& name_or_file) {
-  if (name_or_file == "default") return open_model(embedded::default_int8(), name_or_file);
-  if (name_or_file == "default-f32") return open_model(embedded::default_f32(), name_or_file);
+Model load_model(const std::string& name_or_file, Device device) {
+  if (name_or_file == "default") {
+    return open_model(device.kind == Device::kCpu ? embedded::default_int8() : embedded::default_f32(), name_or_file,
+                      device);
+  }
+  if (name_or_file == "default-f32") return open_model(embedded::default_f32(), name_or_file, device);
   if (!fs::is_regular_file(name_or_file)) {
     throw UsageError("there is no model '{}'; give default, default-f32 or an .onnx file", name_or_file);
   }
-  return open_model(read_file(name_or_file), name_or_file);
+  return open_model(read_file(name_or_file), name_or_file, device);
 }
 
 }  // namespace hairline

@@ -59,16 +59,23 @@ void save(const fs::path& file, const nlohmann::json& value) {
   write_file(file, fingerprint(body) + body);
 }
 
+std::optional<std::string> read_body(const fs::path& file) {
+  if (!fs::exists(file)) return std::nullopt;
+  std::string bytes = read_file(file);
+  const std::string stated = bytes.substr(0, fingerprint("").size());
+  bytes.erase(0, stated.size());
+  return stated == fingerprint(bytes) ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
 template <class T>
 std::optional<T> load(const fs::path& file) {
-  if (!fs::exists(file)) return std::nullopt;
-  const std::string bytes = read_file(file);
-  const std::string_view body = std::string_view(bytes).substr(std::min(bytes.size(), fingerprint("").size()));
-  if (!bytes.starts_with(fingerprint(body))) return std::nullopt;
-  return nlohmann::json::from_cbor(body).get<T>();
+  const std::optional<std::string> body = read_body(file);
+  return body ? std::optional(nlohmann::json::from_cbor(*body).get<T>()) : std::nullopt;
 }
 
 }  // namespace
+
+bool is_whole(const fs::path& file) { return read_body(file).has_value(); }
 
 std::optional<PhotoResult> load_result(const fs::path& file) { return load<PhotoResult>(file); }
 void save_result(const fs::path& file, const PhotoResult& result) { save(file, result); }

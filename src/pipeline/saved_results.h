@@ -7,8 +7,12 @@
 /// resuming after a crash and quick runs with another scale or standard. A missing or damaged file reads as empty.
 namespace hairline {
 
-/// Raise this with any change to the code that alters a `PhotoResult`, its pictures, features or markers.
+/// Raise this with any change to the code that alters a `PhotoResult`, its pictures, features or markers, or the
+/// frames that are picked from a video.
 inline constexpr int kAlgorithmVersion = 1;
+
+/// Whether the file would load, for the price of reading it.
+bool is_whole(const fs::path& file);
 
 std::optional<PhotoResult> load_result(const fs::path& file);
 void save_result(const fs::path& file, const PhotoResult& result);

@@ -6,19 +6,27 @@
 #include "core/text.h"
 
 namespace hairline {
+namespace {
+
+constexpr int kFormatVersion = 1;
+
+Json crack_json(const Crack& crack, size_t id, cv::Size size) {
+  Json branches = Json::array();
+  for (const Branch& branch : crack.branches) branches.push_back(polyline_json(branch.points));
+  const cv::Rect box = bounds(crack, size);
+  Json entry = {{"id", id},
+                {"confidence", rounded(crack.confidence, 3)},
+                {"box", {box.x, box.y, box.width, box.height}},
+                {"length_px", rounded(length(crack), 1)}};
+  entry["branches"] = std::move(branches);
+  return entry;
+}
+
+}  // namespace
 
 std::string detection_entry(const std::string& photo, cv::Size size, const std::vector<Crack>& cracks) {
   Json list = Json::array();
-  for (const Crack& crack : cracks) {
-    Json branches = Json::array();
-    for (const Branch& branch : crack.branches) branches.push_back(polyline_json(branch.points));
-    const cv::Rect box = bounds(crack, size);
-    list.push_back({{"id", list.size() + 1},
-                    {"confidence", rounded(crack.confidence, 3)},
-                    {"box", {box.x, box.y, box.width, box.height}},
-                    {"length_px", rounded(length(crack), 1)},
-                    {"branches", std::move(branches)}});
-  }
+  for (const Crack& crack : cracks) list.push_back(crack_json(crack, list.size() + 1, size));
   return to_text({{"photo", photo},
                   {"status", "ok"},
                   {"width", size.width},
@@ -30,9 +38,46 @@ std::string unreadable_entry(const std::string& photo, const std::string& reason
   return to_text({{"photo", photo}, {"status", "unreadable"}, {"reason", reason}});
 }
 
-std::string detections_json(const std::string& model, const std::vector<std::string>& entries) {
-  return std::format("{{\"format_version\":1,\"model\":{},\"photos\":[\n{}\n]}}\n", to_text(model),
-                     join(entries, ",\n"));
+std::string video_entry(const VideoRecord& video) {
+  Json entry = {{"video", video.name},
+                {"status", video.problem.empty() ? "ok"
+                           : video.frames > 0    ? "partial"
+                                                 : "unreadable"}};
+  if (!video.problem.empty()) entry["reason"] = video.problem;
+  if (video.frames == 0) return to_text(entry);
+  entry.update({{"width", video.size.width},
+                {"height", video.size.height},
+                {"frames", video.frames},
+                {"dropped", video.dropped},
+                {"reconnections", video.reconnections},
+                {"lines", video.lines},
+                {"cracks", Json::array()}});
+  for (const auto& [id, track] : video.tracks) {
+    entry["cracks"].push_back({{"id", id},
+                               {"joined", track.joined},
+                               {"first_frame", track.first_frame},
+                               {"last_frame", track.last_frame},
+                               {"frames", track.frames},
+                               {"best_frame", track.best_frame},
+                               {"best_length_px", rounded(track.best_length_px, 1)}});
+  }
+  return to_text(entry);
+}
+
+std::string detections_json(const std::string& model, const std::vector<std::string>& photos,
+                            const std::vector<std::string>& videos) {
+  return std::format("{{\"format_version\":{},\"model\":{},\"photos\":[\n{}\n],\"videos\":[\n{}\n]}}\n", kFormatVersion,
+                     to_text(model), join(photos, ",\n"), join(videos, ",\n"));
+}
+
+std::string frame_line(const FrameRecord& frame) {
+  Json line = {{"format_version", kFormatVersion}, {"frame", frame.index},        {"time_s", rounded(frame.time_s, 3)},
+               {"width", frame.size.width},        {"height", frame.size.height}, {"joins", frame.joins},
+               {"cracks", Json::array()}};
+  for (size_t i = 0; i < frame.cracks.size(); ++i) {
+    line["cracks"].push_back(crack_json(frame.cracks[i], frame.ids[i], frame.size));
+  }
+  return to_text(line) + '\n';
 }
 
 }  // namespace hairline

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/device.h"
+
 namespace hairline {
 
 /// Runs one network. `run` uses the calling thread alone and may be called from many at once: one stream for each core
@@ -23,11 +25,11 @@ class Engine {
 
   virtual void run(const cv::Mat3b& image, const Reader& read) const = 0;
   [[nodiscard]] virtual std::map<std::string, std::string> metadata() const = 0;
-  /// The library and its version.
+  /// The library, its version and the device.
   [[nodiscard]] virtual std::string name() const = 0;
 };
 
 /// `origin` names the model in errors.
-std::unique_ptr<Engine> open_onnx_runtime(std::string_view onnx, const std::string& origin);
+std::unique_ptr<Engine> open_onnx_runtime(std::string_view onnx, const std::string& origin, Device device = {});
 
 }  // namespace hairline

@@ -24,8 +24,9 @@ std::map<std::string, std::string> ModelInfo::to_metadata() const {
       {"credit", credit}};
 }
 
-Model open_model(std::string_view onnx, const std::string& name) {
-  Model model{.name = name, .fingerprint = fingerprint(onnx), .info = {}, .engine = open_onnx_runtime(onnx, name)};
+Model open_model(std::string_view onnx, const std::string& name, Device device) {
+  Model model{
+      .name = name, .fingerprint = fingerprint(onnx), .info = {}, .engine = open_onnx_runtime(onnx, name, device)};
   auto metadata = model.engine->metadata();
   const auto number = [&](const std::string& key, double lowest, double highest) {
     const auto value = parse_number(metadata[key]);
@@ -49,6 +50,9 @@ Model open_model(std::string_view onnx, const std::string& name) {
                                .evidence_px = number("evidence_px", 0, 1e4),
                                .max_gap_px = number("max_gap_px", 0, 1e3)},
                 .credit = metadata["credit"]};
+  if (device.kind != Device::kCpu && model.info.precision == "int8") {
+    throw Error("{} is in INT8 for processors, and a GPU would leave most of it to them; give its f16 file", name);
+  }
   return model;
 }
 

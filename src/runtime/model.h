@@ -34,6 +34,6 @@ struct Model {
 };
 
 /// Opens the bytes of a model file. Throws for a file that is no Hairline model or has a newer format.
-Model open_model(std::string_view onnx, const std::string& name);
+Model open_model(std::string_view onnx, const std::string& name, Device device = {});
 
 }  // namespace hairline

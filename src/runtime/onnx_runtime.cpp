@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/error.h"
+#include "core/files.h"
 #include "runtime/engine.h"
 
 namespace hairline {
@@ -17,18 +17,61 @@ Ort::Env& environment() {
   return env;
 }
 
-Ort::Session open_session(std::string_view onnx) {
+void append_provider(Ort::SessionOptions& options, const Provider& provider) {
+  std::vector<const char*> keys;
+  std::vector<const char*> values;
+  for (const auto& [key, value] : provider.settings) {
+    keys.push_back(key.c_str());
+    values.push_back(value.c_str());
+  }
+  // Through the C API, since the C++ wrappers of these are newer than the builds that a Jetson can get.
+  const auto configured = [&]<class Settings>(OrtStatus* (*create)(Settings**), auto update, auto release) {
+    Settings* created = nullptr;
+    Ort::ThrowOnError(create(&created));
+    std::unique_ptr<Settings, decltype(release)> settings(created, release);
+    Ort::ThrowOnError(update(created, keys.data(), values.data(), keys.size()));
+    return settings;
+  };
+  const OrtApi& api = Ort::GetApi();
+  if (provider.name == kTensorRtProvider) {
+    options.AppendExecutionProvider_TensorRT_V2(*configured(
+        api.CreateTensorRTProviderOptions, api.UpdateTensorRTProviderOptions, api.ReleaseTensorRTProviderOptions));
+  } else {
+    options.AppendExecutionProvider_CUDA_V2(
+        *configured(api.CreateCUDAProviderOptions, api.UpdateCUDAProviderOptions, api.ReleaseCUDAProviderOptions));
+  }
+}
+
+Ort::Session open_session(std::string_view onnx, const std::string& origin, Device device) {
+  const Ort::Env& env = environment();  // Providers log to it as they load.
   Ort::SessionOptions options;
   options.SetIntraOpNumThreads(1);
   options.DisableMemPattern();  // It keeps a block for every input size that it meets.
   options.DisableCpuMemArena();
-  return {environment(), onnx.data(), onnx.size(), options};
+  Ort::Session session(nullptr);
+  try {  // On the processor first, so that a bad file is not blamed on the GPU.
+    session = Ort::Session(env, onnx.data(), onnx.size(), options);
+  } catch (const Ort::Exception& error) {
+    const std::string_view cause = error.what();
+    throw Error("{} is not a usable ONNX model: {}", origin, cause.substr(0, cause.find('\n')));
+  }
+  if (device.kind == Device::kCpu) return session;
+
+  const std::string cache_key = fingerprint(std::string(onnx) + Ort::GetVersionString());
+  try {
+    for (const Provider& provider : choose_providers(device, Ort::GetAvailableProviders(), cache_key)) {
+      append_provider(options, provider);
+    }
+    return {env, onnx.data(), onnx.size(), options};
+  } catch (const Ort::Exception& error) {
+    throw device_failure(device, error.what());
+  }
 }
 
 class OnnxRuntime final : public Engine {
  public:
-  explicit OnnxRuntime(std::string_view onnx)
-      : session_(open_session(onnx)), output_names_(session_.GetOutputNames()) {}
+  OnnxRuntime(std::string_view onnx, const std::string& origin, Device device)
+      : device_(device), session_(open_session(onnx, origin, device)), output_names_(session_.GetOutputNames()) {}
 
   void run(const cv::Mat3b& image, const Reader& read) const override {
     const cv::Mat3b packed = image.isContinuous() ? image : image.clone();
@@ -65,22 +108,20 @@ class OnnxRuntime final : public Engine {
     return entries;
   }
 
-  [[nodiscard]] std::string name() const override { return "ONNX Runtime " + Ort::GetVersionString(); }
+  [[nodiscard]] std::string name() const override {
+    return std::format("ONNX Runtime {} on {}", Ort::GetVersionString(), to_string(device_));
+  }
 
  private:
+  Device device_;
   mutable Ort::Session session_;  // Run is documented as safe from several threads, but is not const.
   std::vector<std::string> output_names_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> open_onnx_runtime(std::string_view onnx, const std::string& origin) {
-  try {
-    return std::make_unique<OnnxRuntime>(onnx);
-  } catch (const Ort::Exception& error) {
-    const std::string_view cause = error.what();
-    throw Error("{} is not a usable ONNX model: {}", origin, cause.substr(0, cause.find('\n')));
-  }
+std::unique_ptr<Engine> open_onnx_runtime(std::string_view onnx, const std::string& origin, Device device) {
+  return std::make_unique<OnnxRuntime>(onnx, origin, device);
 }
 
 }  // namespace hairline
