@@ -2,96 +2,146 @@
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
+#include <set>
 
 #include "core/files.h"
-#include "core/text.h"
+#include "labels/outlines.h"
 
 namespace hairline {
 namespace {
 
-constexpr int kShift = 4;
+constexpr std::string_view kNameClasses = "list the classes in a classes.txt beside the folder of masks";
 
-bool is_polygon_file(const fs::path& file) { return lower_case(file.extension().string()) == ".txt"; }
-
-/// In pixels times 2^kShift.
-std::vector<std::vector<cv::Point>> read_polygons(const fs::path& file, cv::Size size) {
-  const std::string text = read_file(file);
-  if (text.find('\0') != std::string::npos) throw Error("{} is not plain text; save it as UTF-8", file);
-  std::vector<std::vector<cv::Point>> polygons;
-  for (const std::string_view line : split(trim(text), "\r\n")) {
-    const auto words = split(line, " \t");
-    if (words.empty() || words[0].starts_with('#')) continue;
-    const auto fail = [&](std::string_view problem) {
-      return Error("{}, line {}: {}", file, 1 + std::count(text.begin(), text.begin() + (&line[0] - text.data()), '\n'),
-                   problem);
-    };
-    const auto coordinate = [&](std::string_view word, int extent) {
-      const auto value = parse_number(word);
-      if (!value) throw fail(std::format("'{}' is not a number like 0.25", word.substr(0, 40)));
-      if (*value < -0.5 || *value > 1.5) throw fail(std::format("{} is not a fraction of the photo's size", word));
-      return cvRound((*value * extent - 0.5) * (1 << kShift));
-    };
-    if (!parse_number(words[0])) throw fail(std::format("'{}' is not a class number", words[0].substr(0, 40)));
-    if (words.size() == 5) throw fail("this is a box; outlines are needed, as 'class x1 y1 x2 y2 x3 y3 ...'");
-    if (words.size() < 7 || words.size() % 2 == 0) throw fail("expected a class and three or more x y pairs");
-    std::vector<cv::Point>& polygon = polygons.emplace_back();
-    for (size_t i = 1; i < words.size(); i += 2) {
-      polygon.emplace_back(coordinate(words[i], size.width), coordinate(words[i + 1], size.height));
-    }
+cv::Mat decode(std::string_view bytes) {
+  if (bytes.empty() || bytes.size() > INT_MAX) return {};
+  try {
+    return cv::imdecode({reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size())},
+                        cv::IMREAD_ANYCOLOR | cv::IMREAD_ANYDEPTH);
+  } catch (const cv::Exception&) {
+    return {};
   }
-  return polygons;
 }
 
-cv::Mat1b threshold_image(const fs::path& file, cv::Size size) {
-  std::string bytes = read_file(file);
-  const cv::Mat image = bytes.empty() ? cv::Mat()
-                                      : cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()),
-                                                     cv::IMREAD_ANYCOLOR | cv::IMREAD_ANYDEPTH);
+cv::Mat decode_sound(std::string_view bytes, const fs::path& file) {
+  cv::Mat image = decode(bytes);
   if (image.empty()) throw Error("the mask {} is damaged or not an image", file);
-  if (image.size() != size) {
-    throw Error("the mask {} is {} x {}, but its upright photo is {} x {}", file, image.cols, image.rows, size.width,
-                size.height);
-  }
+  return image;
+}
+
+cv::Mat brightest(const cv::Mat& image) {
+  if (image.channels() == 1) return image;
   std::vector<cv::Mat> planes;
   cv::split(image, planes);
   for (size_t i = 1; i < planes.size(); ++i) planes[0] = cv::max(planes[0], planes[i]);
-  double highest = 0;
-  cv::minMaxIdx(planes[0], nullptr, &highest);
-  cv::Mat1b mask = planes[0] > highest / 2;
-  if (cv::countNonZero(mask) > 0.75 * size.area()) {
+  return planes[0];
+}
+
+double highest(const cv::Mat& image) {
+  double value = 0;
+  cv::minMaxIdx(image, nullptr, &value);
+  return value;
+}
+
+/// Pascal VOC's palette deals the bits of a number out to red, green and blue, from their top bits down. Returns -1 for
+/// a colour that is not in it.
+int palette_number(cv::Vec3b colour) {
+  unsigned number = 0;
+  for (unsigned bit = 0; bit < 24; ++bit) {
+    number |= ((colour[static_cast<int>(2 - bit % 3)] >> (7 - bit / 3)) & 1U) << bit;
+  }
+  return number < 256 ? static_cast<int>(number) : -1;
+}
+
+/// Whether the light pixels are of more than one colour of that palette.
+bool has_class_colours(const cv::Mat& image) {
+  if (image.type() != CV_8UC3) return false;
+  std::set<int> numbers;
+  cv::Vec3b last;
+  for (const cv::Vec3b& colour : cv::Mat3b(image)) {
+    if (colour == last) continue;
+    last = colour;
+    numbers.insert(palette_number(colour));
+  }
+  return !numbers.contains(-1) && numbers.size() - numbers.count(0) - numbers.count(255) > 1;
+}
+
+cv::Mat1b one_class(const fs::path& file, const cv::Mat& image) {
+  constexpr double kMostClasses = 32;
+  const cv::Mat levels = brightest(image);
+  const double top = highest(levels);
+  const cv::Mat1b mask = levels > top / 2;
+  const bool numbered = top > 1 && top <= kMostClasses && cv::countNonZero(levels == top) < cv::countNonZero(levels);
+  if (numbered || has_class_colours(image)) throw Error("the mask {} holds several classes; {}", file, kNameClasses);
+  if (cv::countNonZero(mask) > 0.75 * static_cast<double>(mask.total())) {
     throw Error("the mask {} is mostly light; cracks must be light on black", file);
   }
-  return mask;
+  return mask & 1;
+}
+
+cv::Mat1b several_classes(const fs::path& file, const cv::Mat& image, int classes) {
+  const cv::Mat levels = brightest(image);
+  if (highest(levels) <= classes) return levels;
+  if (image.type() != CV_8UC3) {
+    throw Error("the mask {} holds the value {}, but {} classes are listed", file, highest(levels), classes);
+  }
+  constexpr int kBorder = 255;  // What Pascal VOC paints between an object and the background.
+  cv::Mat1b numbers(image.size(), 0);
+  for (int y = 0; y < image.rows; ++y) {
+    for (int x = 0; x < image.cols; ++x) {
+      if (levels.at<uchar>(y, x) == 0) continue;
+      const int number = palette_number(image.at<cv::Vec3b>(y, x));
+      if (number == kBorder) continue;
+      if (number < 0 || number > classes) {
+        throw Error("the mask {} has a colour at {}, {} that is no class's; save it as class numbers", file, x, y);
+      }
+      numbers(y, x) = number;
+    }
+  }
+  return numbers;
 }
 
 }  // namespace
 
-cv::Mat1b read_mask(const fs::path& file, cv::Size size) {
-  if (!is_polygon_file(file)) return threshold_image(file, size);
-  cv::Mat1b mask(size, 0);
-  // One at a time, since overlaps within a call cancel. The outline is drawn too, so thin polygons survive.
-  for (const auto& polygon : read_polygons(file, size)) cv::fillPoly(mask, polygon, 255, cv::LINE_8, kShift);
-  return mask;
+cv::Mat1b read_class_mask(const fs::path& file, int classes) {
+  const cv::Mat image = decode_sound(read_file(file), file);
+  return classes > 1 ? several_classes(file, image, std::min(classes, 255)) : one_class(file, image);
 }
 
-std::vector<std::vector<cv::Point2f>> read_outlines(const fs::path& file, cv::Size size) {
-  std::vector<std::vector<cv::Point>> outlines;
-  if (is_polygon_file(file)) {
-    outlines = read_polygons(file, size);
-  } else {
-    cv::findContours(threshold_image(file, size), outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
-  }
-  std::vector<std::vector<cv::Point2f>> clipped;
-  const cv::Point2f corner(size);
-  for (const std::vector<cv::Point>& outline : outlines) {
-    std::vector<cv::Point2f> points;
-    for (const cv::Point2f point : outline) {
-      const cv::Point2f at = point / (is_polygon_file(file) ? float{1 << kShift} : 1.F) + cv::Point2f(0.5F, 0.5F);
-      points.emplace_back(std::clamp(at.x, 0.F, corner.x), std::clamp(at.y, 0.F, corner.y));
-    }
-    if (cv::contourArea(points) > 0) clipped.push_back(points);
-  }
-  return clipped;
+cv::Mat1b read_mask(const fs::path& file, cv::Size size) { return decode_mask(read_file(file), file, size); }
+
+cv::Mat1b decode_mask(std::string_view bytes, const fs::path& file, cv::Size size) {
+  const cv::Mat1b mask = one_class(file, decode_sound(bytes, file));
+  require_mask_size(file, mask.size(), size);
+  return mask > 0;
 }
+
+void require_mask_size(const fs::path& file, cv::Size mask, cv::Size photo) {
+  if (mask == photo) return;
+  throw Error("the mask {} is {} x {}, but its upright photo is {} x {}", file, mask.width, mask.height, photo.width,
+              photo.height);
+}
+
+std::vector<Mark> trace_class_mask(const cv::Mat1b& classes) {
+  std::vector<Mark> marks;
+  for (int label = 0, count = static_cast<int>(highest(classes)); label < count; ++label) {
+    for (Outline& outline : trace_outlines(classes == label + 1)) {
+      std::string place = std::format("the part at {}, {}", outline[0].x, outline[0].y);
+      marks.push_back({.label = label, .parts = {std::move(outline)}, .place = std::move(place)});
+    }
+  }
+  return marks;
+}
+
+bool looks_like_mask(const fs::path& file) {
+  const cv::Mat levels = decode_brightness(read_file(file));
+  if (levels.empty()) return false;
+  const double top = highest(levels);
+  const auto share = [&](const cv::Mat& chosen) {
+    return cv::countNonZero(chosen) / static_cast<double>(levels.total());
+  };
+  return share(levels == 0) > 0.5 && share((levels > 0.1 * top) & (levels < 0.45 * top)) < 0.03;
+}
+
+cv::Mat decode_brightness(std::string_view bytes) { return brightest(decode(bytes)); }
 
 }  // namespace hairline

@@ -1,0 +1,66 @@
+#include "labels/formats.h"
+
+#include "core/files.h"
+#include "core/text.h"
+#include "media/photo.h"
+
+namespace hairline {
+
+void Entry::read_at(const std::string& place, const std::function<void()>& read) {
+  const size_t before = marks.size();
+  try {
+    read();
+  } catch (const Error& error) {
+    if (fault.empty()) fault = std::format("{}: {}", place, error.what());
+  }
+  for (size_t i = before; i < marks.size(); ++i) marks[i].place = place;
+}
+
+int LabelFile::label(std::string_view name) {
+  name = trim(name);
+  if (const auto known = labels_.find(name); known != labels_.end()) return known->second;
+  const int next = static_cast<int>(classes_.size());
+  labels_[classes_.emplace_back(name)] = next;
+  return next;
+}
+
+LabelFile read_label_file(const fs::path& path) {
+  constexpr uintmax_t kMaxBytes = 1U << 30U;
+  const std::string extension = lower_case(path.extension().string());
+  LabelFile file;
+  try {
+    if (std::error_code error; fs::file_size(path, error) > kMaxBytes && !error) {
+      throw Error("over the limit of 1 GiB for a label file");
+    }
+    const std::string text = read_file(path);
+    if (extension == ".xml") {
+      read_voc(text, file);
+    } else if (text.find('\0') != std::string::npos) {
+      throw Error("not plain text; save it as UTF-8");
+    } else if (extension == ".txt") {
+      read_yolo(text, file);
+    } else {
+      read_json_labels(text, file);
+    }
+  } catch (const Error& error) {
+    file.entries.clear();
+    file.fault = error.what();
+  }
+  return file;
+}
+
+float checked_coordinate(double value) {
+  constexpr double kFarthest = 1e6;
+  if (std::abs(value) > kFarthest) throw Error("{:g} is far outside any photo", value);
+  return static_cast<float>(value);
+}
+
+cv::Size checked_size(double width, double height) {
+  if (width < 0 || height < 0 || width * height > kMaxPhotoPixels) {
+    throw Error("{:g} x {:g} is not the size of a photo of up to {} pixels", width, height, kMaxPhotoPixels);
+  }
+  const cv::Size size(cvRound(checked_coordinate(width)), cvRound(checked_coordinate(height)));
+  return size.empty() || size == kFractions ? cv::Size() : size;
+}
+
+}  // namespace hairline

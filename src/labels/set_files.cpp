@@ -1,0 +1,250 @@
+#include "labels/set_files.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/files.h"
+#include "core/text.h"
+#include "labels/class_names.h"
+#include "labels/masks.h"
+#include "media/photo_files.h"
+
+namespace hairline {
+namespace {
+
+const std::set<std::string, std::less<>> kPhotoFolders = {"images", "image", "img", "imgs", "photos", "jpegimages"};
+const std::set<std::string, std::less<>> kLabelFolders = {"labels", "label", "lab", "annotations",
+                                                          "masks",  "mask",  "gt",  "segmentationclass"};
+constexpr std::string_view kMaskSuffix = "_mask";
+
+/// What a folder's name says, as in "images", "val2017" or "train_masks".
+struct Meaning {
+  std::string side;
+  bool photos = false;
+  bool labels = false;
+
+  [[nodiscard]] bool any() const { return photos || labels || !side.empty(); }
+};
+
+Meaning meaning_of(const std::string& name) {
+  static const std::map<std::string_view, std::string> sides = {
+      {"train", "train"},      {"training", "train"}, {"val", "valid"},   {"valid", "valid"},
+      {"validation", "valid"}, {"test", "test"},      {"testing", "test"}};
+  const std::string lower = lower_case(name);
+  Meaning meaning;
+  // With digits, as in images2, the name also tells one folder of photos from another.
+  const bool numbered = lower.find_first_of("0123456789") != std::string::npos;
+  for (const std::string_view word : split(lower, "0123456789_- ")) {
+    if (sides.contains(word)) {
+      meaning.side = sides.at(word);
+    } else if (!numbered && (kPhotoFolders.contains(word) || kLabelFolders.contains(word))) {
+      (kPhotoFolders.contains(word) ? meaning.photos : meaning.labels) = true;
+    } else {
+      return {};
+    }
+  }
+  return meaning;
+}
+
+std::string stem_of(std::string_view name) { return std::string(name.substr(0, name.rfind('.'))); }
+
+/// Servers put underscores for spaces, and Windows ignores letter case.
+std::string loosely(std::string_view name) {
+  std::string key = lower_case(name);
+  std::ranges::replace(key, ' ', '_');
+  return key;
+}
+
+/// Label Studio puts eight hex digits and a dash in front of what is uploaded.
+std::string without_upload_prefix(const std::string& stem) {
+  return stem.size() > 9 && stem.find_first_not_of("0123456789abcdef") == 8 && stem[8] == '-' ? stem.substr(9) : stem;
+}
+
+fs::path above(const fs::path& folder) { return (folder / "..").lexically_normal(); }
+
+std::string own_name(const fs::path& folder) {
+  return (fs::absolute(folder) / "x").lexically_normal().parent_path().filename();
+}
+
+std::vector<fs::directory_entry> list_folder(const fs::path& folder) {
+  std::error_code error;
+  std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), fs::directory_iterator{});
+  if (error) throw Error("cannot list {}: {}", folder, error.message());
+  std::ranges::sort(entries, {},
+                    [](const fs::directory_entry& entry) -> const std::string& { return entry.path().native(); });
+  return entries;
+}
+
+}  // namespace
+
+SetFiles::SetFiles(const fs::path& input, const fs::path& photo_folder) {
+  for (const fs::path& given : {input, photo_folder}) {
+    if (!given.empty() && !fs::exists(given)) throw Error("{} does not exist", given);
+  }
+  const bool is_folder = fs::is_directory(input);
+  whole_folder = is_folder || is_class_list(input);
+  const fs::path scope = is_folder ? input : input.has_parent_path() ? input.parent_path() : ".";
+
+  // The list of classes may lie above folders such as train/ and labels/.
+  std::vector<fs::path> ladder = {scope};
+  while (ladder.size() < 3 && meaning_of(own_name(ladder.back())).any()) ladder.push_back(above(ladder.back()));
+  const SetFolder* parent = nullptr;
+  for (size_t i = ladder.size() - 1; i > 0; --i) {
+    SetFolder& folder = enter(parent, ladder[i], "");
+    for (const fs::directory_entry& entry : list_folder(ladder[i])) {
+      if (is_class_list(entry.path())) folder.class_lists.push_back(entry.path());
+    }
+    parent = &folder;
+  }
+  SetFolder& root = enter(parent, scope, "");
+  root.of_labels = meaning_of(own_name(scope)).labels || (ladder.size() > 2 && meaning_of(own_name(ladder[1])).labels);
+  search(root, 0);
+
+  if (!photo_folder.empty()) {
+    const auto labels = std::pair(masks, texts);
+    photos.clear();
+    visited_.clear();
+    search(enter(nullptr, photo_folder, ""), 0);
+    std::tie(masks, texts) = labels;
+  } else if (photos.empty() || (texts.empty() && masks.empty())) {
+    search_around(scope);
+  }
+  if (!whole_folder) {
+    masks.clear();
+    texts = {{&root, input.filename()}};
+  }
+}
+
+SetFolder& SetFiles::enter(const SetFolder* parent, const fs::path& path, const std::string& name) {
+  SetFolder& folder = folders_.emplace_back(parent != nullptr ? *parent : SetFolder());
+  folder.path = path;
+  folder.parent = parent;
+  folder.class_lists.clear();
+  const Meaning meaning = meaning_of(name);
+  if (meaning.photos || meaning.labels)
+    std::tie(folder.of_photos, folder.of_labels) = std::pair(meaning.photos, meaning.labels);
+  if (folder.side.empty() && !meaning.side.empty()) {
+    folder.side = meaning.side;
+    folder.key += (meaning.photos || meaning.labels ? meaning.side : name) + '/';
+  } else if (!name.empty() && !meaning.photos && !meaning.labels) {
+    folder.key += name + '/';
+    folder.name += name + '/';
+  }
+  return folder;
+}
+
+void SetFiles::search(SetFolder& folder, int depth) {
+  if (!visited_.insert(fs::canonical(folder.path)).second) return;  // Links can form circles.
+  for (const fs::directory_entry& entry : list_folder(folder.path)) {
+    const fs::path& path = entry.path();
+    const std::string name = path.filename();
+    const std::string lower = lower_case(name);
+    if (name.starts_with('.') || name == "__MACOSX") continue;
+    if (std::error_code error; entry.is_directory(error)) {
+      // What Hairline wrote is passed over, unless it is the set's own photos or masks.
+      if (!is_output_folder(path) || (depth == 0 && meaning_of(name).any()))
+        search(enter(&folder, path, name), depth + 1);
+    } else if (looks_like_photo(path)) {
+      (folder.of_labels || stem_of(lower).ends_with(kMaskSuffix) ? masks : photos).push_back({&folder, name});
+    } else if (is_class_list(path)) {
+      folder.class_lists.push_back(path);
+    } else if (lower.ends_with(".txt") || lower.ends_with(".xml") || lower.ends_with(".json")) {
+      texts.push_back({&folder, name});
+    }
+  }
+}
+
+void SetFiles::search_around(const fs::path& scope) {
+  const auto is_half = [](const fs::path& folder) {
+    const Meaning meaning = meaning_of(own_name(folder));
+    return meaning.photos || meaning.labels;
+  };
+  const fs::path half = is_half(scope) ? scope : above(scope);
+  if (!is_half(half)) return;
+  const bool need_photos = photos.empty();
+  const std::string side = meaning_of(own_name(half)).side;
+  for (const fs::directory_entry& entry : list_folder(above(half))) {
+    const Meaning other = meaning_of(entry.path().filename());
+    // COCO keeps its photos in val2017/ and the like, beside annotations/.
+    const bool wanted = need_photos ? !other.labels && other.any() : other.labels;
+    if (!wanted || (!side.empty() && other.side != side)) continue;
+    const fs::path path = half == scope ? entry.path() : entry.path() / own_name(scope);
+    if (!fs::is_directory(path)) continue;
+    SetFolder& folder = enter(&folders_.front(), path, side.empty() ? entry.path().filename() : "");
+    folder.of_labels = other.labels;
+    folder.of_photos = !other.labels;
+    search(folder, 1);
+  }
+}
+
+void SetFiles::find_masks_by_content() {
+  constexpr int kSamples = 3;
+  std::map<const SetFolder*, int> votes;
+  std::set<const SetFolder*> of_photos;
+  for (const SetFile& file : photos) {
+    if (votes[file.folder]++ < kSamples && !looks_like_mask(file.path())) of_photos.insert(file.folder);
+  }
+  const auto moved =
+      std::ranges::stable_partition(photos, [&](const SetFile& file) { return of_photos.contains(file.folder); });
+  masks.assign(moved.begin(), moved.end());
+  photos.erase(moved.begin(), moved.end());
+}
+
+PhotoIndex::PhotoIndex(const std::vector<SetFile>& photos) : photos_(photos) {
+  for (size_t i = 0; i < photos.size(); ++i) {
+    by_stem_[loosely(stem_of(photos[i].name))].push_back(i);
+    keys_.insert(photos[i].folder->key);
+  }
+}
+
+std::vector<size_t> PhotoIndex::find(const SetFile& label, std::string written, bool one_photo) const {
+  std::ranges::replace(written, '\\', '/');
+  const std::string name = written.substr(written.rfind('/') + 1);
+  if (one_photo) {
+    const std::string own = stem_of(label.name);
+    if (auto found = best(label, own, name, true); !found.empty()) return found;
+    // As in a.jpg.txt and a_mask.png.
+    if (looks_like_photo(own)) return best(label, stem_of(own), own, true);
+    if (lower_case(own).ends_with(kMaskSuffix))
+      return best(label, own.substr(0, own.size() - kMaskSuffix.size()), "", true);
+    written = name;
+  }
+  if (name.empty()) return {};
+  const std::string stem = looks_like_photo(name) ? stem_of(name) : name;
+  const std::vector<size_t> found = best(label, stem, written, one_photo);
+  return found.empty() ? best(label, without_upload_prefix(stem), written, one_photo) : found;
+}
+
+std::vector<size_t> PhotoIndex::best(const SetFile& label, const std::string& stem, const std::string& written,
+                                     bool one_photo) const {
+  const auto candidates = by_stem_.find(loosely(stem));
+  if (candidates == by_stem_.end()) return {};
+  const SetFolder& home = *label.folder;
+  const bool must_be_beside = one_photo && keys_.contains(home.key);
+  std::vector<size_t> found;
+  std::tuple<size_t, bool, bool, bool> highest;
+  for (const size_t i : candidates->second) {
+    const SetFolder& folder = *photos_[i].folder;
+    if (must_be_beside && folder.key != home.key) continue;
+    if (!home.side.empty() && !folder.side.empty() && home.side != folder.side) continue;
+    const std::string path = folder.path.native() + '/' + photos_[i].name;
+    // How many whole parts the two paths share at their ends.
+    const std::string wanted = '/' + written;
+    const auto shared = std::mismatch(wanted.rbegin(), wanted.rend(), path.rbegin(), path.rend()).first;
+    const size_t parts = std::count(wanted.rbegin(), shared, '/');
+    // A file such as instances_val2017.json names its side.
+    const bool named =
+        !folder.side.empty() && lower_case(label.name).find(folder.side.substr(0, 3)) != std::string::npos;
+    const std::tuple score(parts, folder.key == home.key, named || (!home.side.empty() && folder.side == home.side),
+                           stem_of(photos_[i].name) == stem);
+    if (found.empty() || score > highest) {
+      found.clear();
+      highest = score;
+    }
+    if (score == highest) found.push_back(i);
+  }
+  return found;
+}
+
+}  // namespace hairline

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "core/files.h"
+
+namespace hairline {
+
+/// A folder that is filled under a hidden name and then renamed, so that half a set is never taken for a whole one.
+class NewFolder {
+ public:
+  /// Refuses a `path` that holds anything. One inside `input` is marked as output, so later runs pass over it.
+  NewFolder(const fs::path& path, const fs::path& input);
+  NewFolder(const NewFolder&) = delete;
+  NewFolder& operator=(const NewFolder&) = delete;
+  ~NewFolder();
+
+  [[nodiscard]] fs::path draft() const { return hidden_ / "draft"; }
+  void finish();
+
+ private:
+  fs::path path_;
+  fs::path hidden_;
+  bool inside_input_;
+  std::optional<FolderLock> lock_;
+};
+
+}  // namespace hairline
