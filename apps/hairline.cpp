@@ -1,6 +1,9 @@
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "commands/commands.h"
+#include "training/commands.h"
 
 namespace hairline {
 namespace {
@@ -11,11 +14,21 @@ namespace {
   throw Error("cannot start {}; 'make build' builds it", trainer);
 }
 
+bool needs_trainer(const std::vector<std::string_view>& words) {
+  if (words.empty()) return false;
+  const auto is_checkpoint = [](std::string_view word) { return word.ends_with(".safetensors"); };
+  return std::ranges::count(kTrainingCommands, words[0], &TrainingCommand::name) > 0 ||
+         (words[0] == "eval" && std::ranges::any_of(words, is_checkpoint));
+}
+
 ExitCode run(int argc, char** argv) {
-  if (argc > 1 && std::string_view(argv[1]) == "train") hand_to_trainer(argv);
+  if (needs_trainer({argv + 1, argv + argc})) hand_to_trainer(argv);
   CommandLine line("Hairline finds and measures the cracks in photos of concrete.");
-  for (const auto add : {add_inspect, add_detect, add_calibrate, add_plan, add_simulate, add_eval}) add(line);
-  line.add("train", "Train a model from a recipe", [argv]() -> ExitCode { hand_to_trainer(argv); });
+  for (const auto add : {add_inspect, add_detect, add_calibrate, add_plan, add_simulate, add_eval, add_models})
+    add(line);
+  for (const auto& [name, description] : kTrainingCommands) {
+    line.add(name, description, [argv]() -> ExitCode { hand_to_trainer(argv); });
+  }
   return line.run(argc, argv);
 }
 

@@ -10,5 +10,6 @@ void add_calibrate(CommandLine& line);
 void add_plan(CommandLine& line);
 void add_simulate(CommandLine& line);
 void add_eval(CommandLine& line);
+void add_models(CommandLine& line);
 
 }  // namespace hairline

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <opencv2/core/types.hpp>
+#include <string>
 #include <vector>
 
 namespace hairline {
@@ -28,6 +29,7 @@ inline float shape_iou(cv::Size2f a, cv::Size2f b) { return iou({{}, a}, {{}, b}
 /// IoU; less the squared distance of the centres over the enclosing box's squared diagonal; and less a term for unlike
 /// proportions too (Zheng et al., AAAI 2020).
 enum class Overlap : uint8_t { kIou, kDiou, kCiou };
+inline std::vector<std::string> overlap_names() { return {"iou", "diou", "ciou"}; }
 
 float overlap(Overlap kind, const cv::Rect2f& a, const cv::Rect2f& b);
 

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
+#include "core/text.h"
+#include "detect/box_centrelines.h"
 #include "detect/decode.h"
 #include "detect/follow.h"
 #include "imaging/draw.h"
@@ -64,9 +67,7 @@ void add_wide_cracks(const Model& model, const cv::Mat3b& small, int factor, int
   }
 }
 
-}  // namespace
-
-std::vector<Crack> detect_cracks(const Model& model, const cv::Mat3b& photo, int tile_px) {
+std::vector<Crack> detect_densely(const Model& model, const cv::Mat3b& photo, int tile_px) {
   cv::Mat1b map = predict_map(model, photo, tile_px);
   const cv::Mat3b quarter = shrink(photo, 4);
   add_wide_cracks(model, quarter, 4, tile_px, map);
@@ -80,6 +81,23 @@ std::vector<Crack> detect_cracks(const Model& model, const cv::Mat3b& photo, int
     grown = grown || !added.branches.empty();
   }
   return grown ? decode_map(map, model.info.thresholds) : cracks;
+}
+
+}  // namespace
+
+Detections detect_objects(const Model& model, const cv::Mat3b& photo, int tile_px) {
+  if (model.info.head == Head::kDense) return {.cracks = detect_densely(model, photo, tile_px), .boxes = {}};
+  const std::vector<TileBoxes> tiles = find_boxes(model, photo, model.info.boxes.confidence);
+  return {.cracks = trace_in_boxes(model, photo, tiles), .boxes = merge_tiles(tiles, model.info.boxes)};
+}
+
+std::vector<Crack> detect_cracks(const Model& model, const cv::Mat3b& photo, int tile_px) {
+  const std::vector<std::string>& classes = model.info.classes;
+  if (std::ranges::none_of(std::views::iota(0, static_cast<int>(classes.size())),
+                           [&](int i) { return is_crack_class(classes, i); })) {
+    throw Error("{} would find no crack: none of its classes ({}) has 'crack' in its name", model.name, join(classes));
+  }
+  return detect_objects(model, photo, tile_px).cracks;
 }
 
 }  // namespace hairline

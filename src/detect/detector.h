@@ -5,6 +5,14 @@
 
 namespace hairline {
 
+struct Detections {
+  std::vector<Crack> cracks;
+  std::vector<Box> boxes;  ///< A box model's own, of every class, most confident first.
+};
+
+/// As `detect_cracks`, and also gives the boxes in which a box model found them.
+Detections detect_objects(const Model& model, const cv::Mat3b& photo, int tile_px = kDefaultTilePx);
+
 /// Finds the cracks in a photo, longest first. Safe from several threads at once.
 std::vector<Crack> detect_cracks(const Model& model, const cv::Mat3b& photo, int tile_px = kDefaultTilePx);
 

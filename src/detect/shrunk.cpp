@@ -6,9 +6,9 @@
 
 namespace hairline {
 
-std::vector<Crack> detect_shrunk(const Model& model, const cv::Mat3b& photo, int size_px) {
+Detections detect_shrunk(const Model& model, const cv::Mat3b& photo, int size_px) {
   const int longer = std::max(photo.cols, photo.rows);
-  if (size_px == 0 || longer <= size_px) return detect_cracks(model, photo);
+  if (size_px == 0 || longer <= size_px) return detect_objects(model, photo);
   // Averaging takes it to under twice the size, from where interpolation misses no thin line.
   int factor = 1;
   while (factor < 256 && longer / (2 * factor) >= size_px && 2 * factor <= std::min(photo.cols, photo.rows))
@@ -19,15 +19,16 @@ std::vector<Crack> detect_shrunk(const Model& model, const cv::Mat3b& photo, int
   cv::Mat3b small;
   cv::resize(averaged, small, {}, scale, scale, cv::INTER_LINEAR);
 
-  std::vector<Crack> cracks = detect_cracks(model, small);
+  Detections found = detect_objects(model, small);
   const double back = factor / scale;
-  for (Crack& crack : cracks) {
+  for (Crack& crack : found.cracks) {
     for (auto& [points, radii] : crack.branches) {
       for (cv::Point2f& point : points) point = enlarged(point, back);
       for (float& radius : radii) radius *= static_cast<float>(back);
     }
   }
-  return cracks;
+  for (Box& box : found.boxes) box.rect = {box.rect.tl() * back, box.rect.br() * back};
+  return found;
 }
 
 }  // namespace hairline

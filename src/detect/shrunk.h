@@ -6,6 +6,6 @@ namespace hairline {
 
 /// Finds the cracks in a copy whose longer side is at most `size_px`, or in the photo itself for 0. They are given in
 /// the photo's own pixels.
-std::vector<Crack> detect_shrunk(const Model& model, const cv::Mat3b& photo, int size_px);
+Detections detect_shrunk(const Model& model, const cv::Mat3b& photo, int size_px);
 
 }  // namespace hairline

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <opencv2/core/types.hpp>
 #include <string>
@@ -14,6 +15,16 @@ namespace hairline::graph {
 struct Input {};
 inline constexpr int kInputZero = 128;
 inline constexpr float kInputScale = 1.F / 64;
+
+/// Turns the input into what a backbone trained elsewhere expects: red, green and blue from 0 to 1, standardised.
+struct Recolour {
+  std::array<float, 3> mean;
+  std::array<float, 3> deviation;
+
+  /// Channel `c` of the result is `gain(c)` times the input's channel `2 - c`, plus `offset(c)`.
+  [[nodiscard]] float gain(size_t c) const { return 1 / (255 * kInputScale * deviation.at(c)); }
+  [[nodiscard]] float offset(size_t c) const { return (kInputZero / 255.F - mean.at(c)) / deviation.at(c); }
+};
 
 struct Conv {
   std::string name;
@@ -72,8 +83,8 @@ struct Linear {
   int channels;
 };
 
-using Operation = std::variant<Input, Conv, BatchNorm, Activation, Add, Multiply, Concat, Slice, Softmax, MaxPool,
-                               AveragePool, GlobalPool, Resize, DepthToSpace, Reshape, Linear>;
+using Operation = std::variant<Input, Recolour, Conv, BatchNorm, Activation, Add, Multiply, Concat, Slice, Softmax,
+                               MaxPool, AveragePool, GlobalPool, Resize, DepthToSpace, Reshape, Linear>;
 
 /// The position of a node in its graph, standing for what that node computes.
 using Value = int;
@@ -88,6 +99,9 @@ class Graph {
  public:
   static constexpr Value kInput = 0;
 
+  Graph() : Graph(3) {}
+  explicit Graph(int input_channels) : nodes_{{Input{}, {}, input_channels}} {}
+
   /// Throws where the channels of `inputs` do not suit the operation.
   Value add(Operation operation, std::vector<Value> inputs);
   void mark_output(Value value) { outputs_.push_back(value); }
@@ -100,7 +114,7 @@ class Graph {
   [[nodiscard]] std::vector<int> reader_counts() const;
 
  private:
-  std::vector<Node> nodes_{{Input{}, {}, 3}};
+  std::vector<Node> nodes_;
   std::vector<Value> outputs_;
 };
 

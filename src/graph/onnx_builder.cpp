@@ -18,6 +18,7 @@ void declare(onnx::ValueInfoProto* info, const std::string& name, int type, int 
 }
 
 constexpr int type_of(float /*unused*/) { return onnx::TensorProto::FLOAT; }
+int type_of(cv::hfloat /*unused*/) { return onnx::TensorProto::FLOAT16; }
 constexpr int type_of(uint8_t /*unused*/) { return onnx::TensorProto::UINT8; }
 constexpr int type_of(int8_t /*unused*/) { return onnx::TensorProto::INT8; }
 constexpr int type_of(int32_t /*unused*/) { return onnx::TensorProto::INT32; }
@@ -88,6 +89,7 @@ std::string OnnxBuilder::constant(const Integers& shape, const std::vector<T>& v
 }
 
 template std::string OnnxBuilder::constant(const Integers&, const std::vector<float>&);
+template std::string OnnxBuilder::constant(const Integers&, const std::vector<cv::hfloat>&);
 template std::string OnnxBuilder::constant(const Integers&, const std::vector<uint8_t>&);
 template std::string OnnxBuilder::constant(const Integers&, const std::vector<int8_t>&);
 template std::string OnnxBuilder::constant(const Integers&, const std::vector<int32_t>&);

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <opencv2/core/base.hpp>
 #include <string>
 #include <variant>
 #include <vector>

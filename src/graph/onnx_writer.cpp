@@ -10,6 +10,9 @@ namespace {
 using Integers = OnnxBuilder::Integers;
 using Names = std::vector<std::string>;
 
+constexpr int64_t kFloatType = 1;  // As ONNX numbers them.
+constexpr int64_t kHalfType = 10;
+
 /// Whether an operation only moves or picks values, so that its bytes keep their meaning.
 bool keeps_scale(const Operation& operation) {
   return std::holds_alternative<Resize>(operation) || std::holds_alternative<MaxPool>(operation) ||
@@ -32,11 +35,14 @@ std::vector<bool> find_clamped(const Graph& graph) {
 
 class Writer {
  public:
-  Writer(const Network& network, const std::vector<Range>& ranges) : network_(network), ranges_(ranges) {}
+  Writer(const Network& network, const std::vector<Range>& ranges, bool half)
+      : network_(network), ranges_(ranges), half_(half) {}
 
   std::string write(const std::map<std::string, std::string>& metadata) {
     const Graph& graph = network_.graph;
-    const std::vector<bool> clamped = find_clamped(graph);
+    std::vector<bool> unquantised = find_clamped(graph);
+    for (const Value output : graph.outputs())
+      unquantised[output] = int8() && ranges_.at(output).low == ranges_.at(output).high;
     Names tensors;
     for (const Node& node : graph.nodes()) {
       const size_t index = tensors.size();
@@ -46,7 +52,7 @@ class Writer {
       tensors.push_back(std::visit([&](const auto& operation) { return emit(operation, inputs); }, node.operation));
       if (!int8() || index == 0) continue;
       scales_.push_back(keeps_scale(node.operation) ? scales_[node.inputs[0]] : byte_scale(ranges_.at(index)));
-      if (clamped[index]) continue;
+      if (unquantised[index]) continue;
       const bool is_bytes = std::holds_alternative<Resize>(node.operation);
       const std::string bytes = is_bytes ? tensors.back() : rescale("QuantizeLinear", tensors.back());
       tensors.back() = rescale("DequantizeLinear", bytes);
@@ -54,6 +60,7 @@ class Writer {
     }
     for (size_t i = 0; i < graph.outputs().size(); ++i) {
       const Value output = graph.outputs()[i];
+      if (half_) tensors[output] = onnx_.node("Cast", {tensors[output]}, {{"to", kFloatType}});
       onnx_.output(onnx_.node("Transpose", {tensors[output]}, {{"perm", Integers{0, 2, 3, 1}}}),
                    "output" + std::to_string(i), graph.channels(output));
     }
@@ -67,9 +74,15 @@ class Writer {
     return onnx_.node(type, {tensor, onnx_.scalar(scales_.back().scale), onnx_.scalar(scales_.back().zero)});
   }
 
+  std::string reals(const Integers& shape, const std::vector<float>& values) {
+    if (!half_) return onnx_.constant(shape, values);
+    return onnx_.constant(shape, std::vector<cv::hfloat>(values.begin(), values.end()));
+  }
+  std::string real(float value) { return reals({}, {value}); }
+
   std::string array(const std::string& name) {
     const Array& found = network_.weights.at(name);
-    return onnx_.constant(found.shape, found.values);
+    return reals(found.shape, found.values);
   }
 
   /// The input, filters and bias of a convolution or linear layer.
@@ -108,11 +121,22 @@ class Writer {
   }
 
   std::string emit(const Input& /*op*/, const Names& /*in*/) {
-    const std::string planes = onnx_.node("Transpose", {onnx_.image_input()}, {{"perm", Integers{0, 3, 1, 2}}});
+    const auto planes = [&](const std::string& x) {
+      return onnx_.node("Transpose", {x}, {{"perm", Integers{0, 3, 1, 2}}});
+    };
     scales_.push_back({kInputScale, kInputZero});
-    if (int8()) return bytes_of_.emplace(rescale("DequantizeLinear", planes), planes).first->first;
-    const std::string floats = onnx_.node("Cast", {planes}, {{"to", int64_t{1}}});
-    return onnx_.node("Mul", {onnx_.node("Sub", {floats, onnx_.scalar<float>(kInputZero)}), onnx_.scalar(kInputScale)});
+    if (int8()) {
+      const std::string bytes = planes(onnx_.image_input());
+      return bytes_of_.emplace(rescale("DequantizeLinear", bytes), bytes).first->first;
+    }
+    // The cast comes first, since that is all that TensorRT does with bytes.
+    const std::string floats =
+        planes(onnx_.node("Cast", {onnx_.image_input()}, {{"to", half_ ? kHalfType : kFloatType}}));
+    return onnx_.node("Mul", {onnx_.node("Sub", {floats, real(kInputZero)}), real(kInputScale)});
+  }
+  std::string emit(const Recolour& op, const Names& in) {
+    return onnx_.node("Conv", {in[0], reals({3, 3, 1, 1}, {0, 0, op.gain(0), 0, op.gain(1), 0, op.gain(2), 0, 0}),
+                               reals({3}, {op.offset(0), op.offset(1), op.offset(2)})});
   }
   std::string emit(const Conv& op, const Names& in) {
     auto attributes = window(op.kernel, op.stride, op.padding());
@@ -128,7 +152,7 @@ class Writer {
       case Activation::kRelu:
         return onnx_.node("Relu", in);
       case Activation::kRelu6:
-        return onnx_.node("Clip", {in[0], onnx_.scalar(0.F), onnx_.scalar(6.F)});
+        return onnx_.node("Clip", {in[0], real(0), real(6)});
       case Activation::kLeakyRelu:
         return onnx_.node("LeakyRelu", in, {{"alpha", kLeakySlope}});
       case Activation::kSigmoid:
@@ -188,6 +212,7 @@ class Writer {
 
   const Network& network_;
   const std::vector<Range>& ranges_;
+  bool half_;
   OnnxBuilder onnx_;
   std::vector<ByteScale> scales_;
   std::map<std::string, std::string> bytes_of_;  ///< For each dequantised tensor.
@@ -198,7 +223,11 @@ class Writer {
 
 std::string write_onnx(const Network& network, const std::map<std::string, std::string>& metadata,
                        const std::vector<Range>& ranges) {
-  return Writer(network, ranges).write(metadata);
+  return Writer(network, ranges, false).write(metadata);
+}
+
+std::string write_half_onnx(const Network& network, const std::map<std::string, std::string>& metadata) {
+  return Writer(network, {}, true).write(metadata);
 }
 
 }  // namespace hairline::graph

@@ -41,6 +41,7 @@ TensorFile from_safetensors(std::string_view bytes, const std::string& origin) {
         entry.get_to(file.metadata);
         continue;
       }
+      if (name.ends_with(".num_batches_tracked")) continue;  // PyTorch's counter beside each batch norm.
       if (entry.at("dtype") != "F32") throw Error("{}: '{}' is not 32-bit floats", origin, name);
       Array& array = file.arrays[name];
       entry.at("shape").get_to(array.shape);

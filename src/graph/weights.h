@@ -25,6 +25,9 @@ struct Network {
 /// Whether an array is learned by gradient, rather than a running statistic.
 bool is_learned(const std::string& name);
 
+/// The name and shape of every array that `graph` needs.
+std::map<std::string, std::vector<int64_t>> weight_shapes(const Graph& graph);
+
 /// Every array that `graph` needs, ready for training from scratch.
 Weights initial_weights(const Graph& graph, Random random);
 

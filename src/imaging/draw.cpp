@@ -6,6 +6,22 @@
 namespace hairline {
 namespace {
 
+int pen_for(const cv::Mat& picture) { return 1 + std::max(picture.cols, picture.rows) / 2000; }
+
+void draw_captioned(cv::Mat3b& picture, cv::Rect box, const std::string& caption, const cv::Scalar& colour,
+                    bool below) {
+  const int pen = pen_for(picture);
+  const int width = cv::getTextSize(caption, cv::FONT_HERSHEY_SIMPLEX, 0.45 * pen, pen, nullptr).width;
+  const int baseline =
+      below ? std::min(box.br().y + 14 * pen, picture.rows - 4 * pen) : std::max(box.y - 4 * pen, 14 * pen);
+  cv::rectangle(picture, box, colour, (pen + 1) / 2);
+  cv::putText(picture, caption, {std::min(box.x, picture.cols - width), baseline}, cv::FONT_HERSHEY_SIMPLEX, 0.45 * pen,
+              colour, pen, cv::LINE_AA);
+}
+
+}  // namespace
+namespace {
+
 void fill_circle(cv::Mat1b& mask, cv::Point2f centre, float radius, uchar value) {
   const auto [low, high] = std::pair(cvCeil(centre.y - radius), cvFloor(centre.y + radius));
   for (int y = std::max(low, 0); y <= std::min(high, mask.rows - 1); ++y) {
@@ -43,20 +59,25 @@ cv::Mat1b draw_mask(const std::vector<Crack>& cracks, cv::Size size) {
 cv::Mat3b draw_overlay(const cv::Mat3b& photo, const std::vector<Crack>& cracks) {
   const cv::Scalar red(40, 30, 230);
   const cv::Scalar blue(200, 90, 0);
-  const int pen = 1 + std::max(photo.cols, photo.rows) / 2000;
+  const int pen = pen_for(photo);
   cv::Mat3b overlay = photo.clone();
   for (size_t i = 0; i < cracks.size(); ++i) {
     for (const Branch& branch : cracks[i].branches) {
       cv::polylines(overlay, std::vector<cv::Point>(branch.points.begin(), branch.points.end()), false, red, pen,
                     cv::LINE_AA);
     }
-    const cv::Rect box = bounds(cracks[i], photo.size());
-    cv::rectangle(overlay, box, blue, (pen + 1) / 2);
-    cv::putText(overlay, std::format("{} ({:.2f})", i + 1, cracks[i].confidence),
-                {std::min(box.x, photo.cols - 70 * pen), std::max(box.y - 4 * pen, 14 * pen)}, cv::FONT_HERSHEY_SIMPLEX,
-                0.45 * pen, blue, pen, cv::LINE_AA);
+    draw_captioned(overlay, bounds(cracks[i], photo.size()), std::format("{} ({:.2f})", i + 1, cracks[i].confidence),
+                   blue, false);
   }
   return overlay;
+}
+
+cv::Mat3b draw_boxes(cv::Mat3b picture, const std::vector<Box>& boxes, const std::vector<std::string>& classes) {
+  const cv::Scalar green(30, 140, 0);
+  for (const Box& box : boxes) {
+    draw_captioned(picture, box.rect, std::format("{} {:.2f}", classes.at(box.label), box.confidence), green, true);
+  }
+  return picture;
 }
 
 cv::Mat1b disc(int radius) {

@@ -3,6 +3,7 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
+#include "core/boxes.h"
 #include "core/crack.h"
 
 namespace hairline {
@@ -15,6 +16,9 @@ cv::Mat1b draw_mask(const std::vector<Crack>& cracks, cv::Size size);
 
 /// The photo with each crack's centreline, box, number and confidence.
 cv::Mat3b draw_overlay(const cv::Mat3b& photo, const std::vector<Crack>& cracks);
+
+/// Draws each box, with its class and confidence, on `picture` itself, and returns that.
+cv::Mat3b draw_boxes(cv::Mat3b picture, const std::vector<Box>& boxes, const std::vector<std::string>& classes);
 
 /// A round structuring element.
 cv::Mat1b disc(int radius);

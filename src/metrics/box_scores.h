@@ -1,22 +1,31 @@
 #pragma once
 
-#include <opencv2/core/types.hpp>
 #include <vector>
+
+#include "core/boxes.h"
 
 namespace hairline {
 
-struct ScoredBox {
-  cv::Rect2d box;
-  double confidence;
-};
-
 struct PhotoBoxes {
-  std::vector<ScoredBox> predicted;
-  std::vector<cv::Rect2d> labelled;
+  std::vector<Box> predicted;
+  std::vector<Box> labelled;
 };
 
-/// Average precision as COCO defines it: the mean, over 101 levels of recall, of the best precision at that recall or
-/// more. Each box, most confident first, takes the free label that it overlaps most, from `min_iou` up.
-double average_precision(const std::vector<PhotoBoxes>& photos, double min_iou = 0.5);
+/// Scoring asks a model for its boxes down to this confidence.
+inline constexpr float kScoredConfidence = 0.001F;
+
+struct BoxScores {
+  /// At confidence 0.5 and IoU 0.5, pooled over the classes.
+  double precision = 0;
+  double recall = 0;
+  double f1 = 0;
+  /// As COCO defines them: means over the classes that have labels, 101 levels of recall, and for the second the IoUs
+  /// 0.5, 0.55 ... 0.95. Each photo's 100 most confident boxes of a class count.
+  double ap50 = 0;
+  double ap50_95 = 0;
+  std::vector<cv::Point2d> curve;  ///< Recall and precision at IoU 0.5, whose mean is `ap50`.
+};
+
+BoxScores score_boxes(const std::vector<PhotoBoxes>& photos);
 
 }  // namespace hairline

@@ -18,12 +18,17 @@ TEST(MaskScores, CountLengthWithinTheTolerance) {
   EXPECT_EQ(counts.pixel_f1(), 0);
 }
 
-TEST(AveragePrecision, ADuplicateIsFalse) {
-  const cv::Rect2d a(0, 0, 10, 10);
-  const cv::Rect2d b(50, 50, 10, 10);
-  EXPECT_DOUBLE_EQ(average_precision({{.predicted = {{a, 0.9}, {b, 0.7}}, .labelled = {a, b}}}), 1);
-  EXPECT_NEAR(average_precision({{.predicted = {{a, 0.9}, {a, 0.8}, {b, 0.7}}, .labelled = {a, b}}}),
-              (51 + 50 * 2. / 3) / 101, 1e-12);
+TEST(BoxScores, ADuplicateOrAnotherClassIsFalse) {
+  const cv::Rect2f a(0, 0, 10, 10);
+  const cv::Rect2f b(50, 50, 10, 10);
+  EXPECT_DOUBLE_EQ(score_boxes({{.predicted = {{a, 0, 0.9F}, {b, 0, 0.7F}}, .labelled = {{a}, {b}}}}).ap50, 1);
+  EXPECT_DOUBLE_EQ(score_boxes({{.predicted = {{a, 0, 0.9F}, {b, 0, 0.7F}}, .labelled = {{a}, {b, 1}}}}).ap50, 0.5);
+  const BoxScores scores =
+      score_boxes({{.predicted = {{a, 0, 0.9F}, {a, 0, 0.8F}, {b, 0, 0.4F}}, .labelled = {{a}, {b}}}});
+  EXPECT_NEAR(scores.ap50, (51 + 50 * 2. / 3) / 101, 1e-12);
+  EXPECT_NEAR(scores.ap50_95, scores.ap50, 1e-12);
+  EXPECT_EQ(scores.precision, 0.5);
+  EXPECT_EQ(scores.recall, 0.5);
 }
 
 }  // namespace hairline

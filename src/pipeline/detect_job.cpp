@@ -44,10 +44,10 @@ std::vector<std::string> detect_photos(const std::vector<PhotoFile>& files, cons
     const fs::path overlay = options.output / "overlays" / overlay_names[i];
     try {
       const cv::Mat3b photo = decode_photo(read_photo_bytes(files[i].path));
-      const std::vector<Crack> cracks = detect_shrunk(model, photo, options.detector.size_px);
+      const auto [cracks, boxes] = detect_shrunk(model, photo, options.detector.size_px);
       if (options.masks) write_image(mask, draw_mask(cracks, photo.size()));
-      if (options.overlays) write_image(overlay, draw_overlay(photo, cracks));
-      entries[i] = detection_entry(files[i].name, photo.size(), cracks);
+      if (options.overlays) write_image(overlay, draw_boxes(draw_overlay(photo, cracks), boxes, model.info.classes));
+      entries[i] = detection_entry(files[i].name, photo.size(), cracks, boxes, model.info.classes);
       crack_count += cracks.size();
     } catch (const UnreadablePhoto& error) {
       if (options.masks) fs::remove(mask);  // An earlier run's pictures would pass for this photo's.

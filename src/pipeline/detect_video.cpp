@@ -126,7 +126,7 @@ std::pair<VideoRecord, VideoPace> detect_video(const PhotoFile& input, const fs:
       Slot& slot = slots[i];
       slot.pixels = slot.frame.colour();
       slot.view = MotionView(slot.pixels);
-      slot.cracks = detect_shrunk(model, slot.pixels, options.detector.size_px);
+      slot.cracks = detect_shrunk(model, slot.pixels, options.detector.size_px).cracks;
       outputs.write_mask(slot);
     };
     const auto track_and_write = [&](size_t i) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <optional>
 
-#include "core/error.h"
 #include "core/progress.h"
+#include "labels/labelled_set.h"
+#include "metrics/box_scores.h"
 #include "metrics/mask_scores.h"
 #include "runtime/model.h"
 
@@ -12,15 +12,25 @@ namespace hairline {
 
 struct SetScore {
   size_t photos = 0;
-  size_t flagged = 0;  ///< Photos in which any crack was found.
-  MaskCounts counts;
-  double box_ap50 = 0;
+  std::optional<MaskCounts> counts;  ///< Where the labels are outlines, and the model can trace.
+  BoxScores boxes;
+  std::vector<PhotoBoxes> each;  ///< In the set's order. Classes are the model's.
 };
 
-/// Scores a model on a labelled set. An unreadable file is an error, since a score over part of a set would mislead.
-SetScore score_labelled(const Model& model, const fs::path& folder, int tolerance_px, const Progress& progress);
+/// For each of a set's classes, the model's class of that name, or -1. Where both have one class, names do not matter.
+/// Throws where they share none.
+std::vector<int> match_classes(const std::vector<std::string>& of_set, const std::vector<std::string>& of_model);
 
-/// Counts the photos flagged in a folder that has no cracks.
-SetScore score_crack_free(const Model& model, const fs::path& folder, const Progress& progress);
+/// Scores a model on a labelled set. An unreadable file is an error, since a score over part of a set would mislead.
+SetScore score_labelled(const Model& model, const LabelledSet& set, int tolerance_px = kDefaultTolerancePx,
+                        const Progress& progress = no_progress);
+
+struct Flagged {
+  size_t photos;
+  double share;
+};
+
+/// Counts the photos in which a crack is found, in a folder that has none.
+Flagged score_crack_free(const Model& model, const fs::path& folder, const Progress& progress);
 
 }  // namespace hairline

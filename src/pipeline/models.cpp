@@ -18,7 +18,14 @@ Model load_model(const std::string& name_or_file, Device device) {
   if (!fs::is_regular_file(name_or_file)) {
     throw UsageError("there is no model '{}'; give default, default-f32 or an .onnx file", name_or_file);
   }
-  return open_model(read_file(name_or_file), name_or_file, device);
+  return with_tracer(open_model(read_file(name_or_file), name_or_file, device), device);
+}
+
+Model with_tracer(Model model, Device device) {
+  if (model.info.head == Head::kDense) return model;
+  model.tracer = std::make_shared<Model>(load_model("default", device));
+  model.fingerprint = fingerprint(model.fingerprint + model.tracer->fingerprint);
+  return model;
 }
 
 }  // namespace hairline

@@ -24,14 +24,23 @@ Json crack_json(const Crack& crack, size_t id, cv::Size size) {
 
 }  // namespace
 
-std::string detection_entry(const std::string& photo, cv::Size size, const std::vector<Crack>& cracks) {
+std::string detection_entry(const std::string& photo, cv::Size size, const std::vector<Crack>& cracks,
+                            const std::vector<Box>& boxes, const std::vector<std::string>& classes) {
+  Json objects = Json::array();
+  for (const auto& [rect, label, confidence] : boxes) {
+    objects.push_back(
+        {{"class", classes.at(label)},
+         {"confidence", rounded(confidence, 3)},
+         {"box", {rounded(rect.x, 1), rounded(rect.y, 1), rounded(rect.width, 1), rounded(rect.height, 1)}}});
+  }
   Json list = Json::array();
   for (const Crack& crack : cracks) list.push_back(crack_json(crack, list.size() + 1, size));
   return to_text({{"photo", photo},
                   {"status", "ok"},
                   {"width", size.width},
                   {"height", size.height},
-                  {"cracks", std::move(list)}});
+                  {"cracks", std::move(list)},
+                  {"boxes", std::move(objects)}});
 }
 
 std::string unreadable_entry(const std::string& photo, const std::string& reason) {

@@ -4,12 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "core/boxes.h"
 #include "core/crack.h"
 
 namespace hairline {
 
 /// One photo's entry in detections.json.
-std::string detection_entry(const std::string& photo, cv::Size size, const std::vector<Crack>& cracks);
+std::string detection_entry(const std::string& photo, cv::Size size, const std::vector<Crack>& cracks,
+                            const std::vector<Box>& boxes, const std::vector<std::string>& classes);
 std::string unreadable_entry(const std::string& photo, const std::string& reason);
 
 /// Where in a video one crack was seen.

@@ -29,6 +29,12 @@ class Engine {
   [[nodiscard]] virtual std::string name() const = 0;
 };
 
+/// An output for a `Reader`. With more channels than OpenCV allows, as many classes need, they run along each row.
+inline cv::Mat output_mat(int64_t rows, int64_t columns, int64_t channels, float* values) {
+  const cv::Mat flat(static_cast<int>(rows), static_cast<int>(columns * channels), CV_32F, values);
+  return channels <= CV_CN_MAX ? flat.reshape(static_cast<int>(channels)) : flat;
+}
+
 /// `origin` names the model in errors.
 std::unique_ptr<Engine> open_onnx_runtime(std::string_view onnx, const std::string& origin, Device device = {});
 

@@ -92,8 +92,7 @@ class OnnxRuntime final : public Engine {
       if (sizes.size() != 4 || info.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT) {
         throw Error("the model's output is not floats of [batch, rows, columns, channels]");
       }
-      outputs.emplace_back(static_cast<int>(sizes[1]), static_cast<int>(sizes[2]), CV_32FC(static_cast<int>(sizes[3])),
-                           result.GetTensorMutableData<float>());
+      outputs.push_back(output_mat(sizes[1], sizes[2], sizes[3], result.GetTensorMutableData<float>()));
     }
     read(outputs);
   }

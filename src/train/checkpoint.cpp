@@ -1,9 +1,10 @@
 #include "train/checkpoint.h"
 
+#include <algorithm>
+
 #include "core/files.h"
 #include "core/text.h"
 #include "graph/safetensors.h"
-#include "zoo/architectures.h"
 
 namespace hairline {
 
@@ -13,21 +14,53 @@ std::string_view default_checkpoint();
 
 namespace {
 
-constexpr std::array<std::pair<std::string_view, graph::Weights TrainingState::*>, 4> kStateParts = {
+constexpr std::array<std::pair<std::string_view, graph::Weights TrainingState::*>, 5> kStateParts = {
     {{"live/", &TrainingState::live},
      {"first-moment/", &TrainingState::first_moments},
      {"second-moment/", &TrainingState::second_moments},
-     {"teacher/", &TrainingState::teacher}}};
+     {"teacher/", &TrainingState::teacher},
+     {"best/", &TrainingState::best}}};
 
 }  // namespace
+
+ModelInfo dense_info(const std::string& architecture, const Thresholds& thresholds, const std::string& credit) {
+  return {.architecture = architecture,
+          .cell = Architecture::kCell,
+          .stride = Architecture::kStride,
+          .tile_margin = Architecture::kTileMargin,
+          .thresholds = thresholds,
+          .credit = credit};
+}
+
+ModelMetadata describe(const Design& design, const ModelInfo& info) {
+  ModelMetadata metadata = info.to_metadata();
+  if (info.head == Head::kDense) return metadata;
+  metadata["width"] = std::format("{}", design.width);
+  metadata["attention"] = attention_names()[static_cast<size_t>(design.attention)];
+  return metadata;
+}
+
+Design design_of(ModelMetadata metadata, const std::string& origin) {
+  const ModelInfo info = ModelInfo::from_metadata(metadata, origin);
+  if (info.head == Head::kDense) return {.name = info.architecture};
+  const std::vector<std::string> kinds = attention_names();
+  const auto attention = std::ranges::find(kinds, metadata["attention"]);
+  const auto width = parse_number(metadata["width"]);
+  if (attention == kinds.end() || !width || *width <= 0 || *width > 4)
+    throw Error("{} does not record its width and attention", origin);
+  return {.name = info.architecture,
+          .classes = static_cast<int>(info.classes.size()),
+          .width = *width,
+          .attention = static_cast<Attention>(attention - kinds.begin()),
+          .anchors_per_level = info.boxes.anchors_per_level()};
+}
 
 std::string to_bytes(const Checkpoint& checkpoint) {
   graph::TensorFile file{.arrays = checkpoint.weights,
                          .metadata = {{"hairline_format", std::to_string(Checkpoint::kFormatVersion)},
-                                      {"architecture", checkpoint.architecture},
-                                      {"credit", checkpoint.credit},
                                       {"step", std::to_string(checkpoint.state.step)},
                                       {"metrics", checkpoint.state.metrics}}};
+  file.metadata.merge(describe(checkpoint.design, checkpoint.info));
   for (const auto& [prefix, part] : kStateParts) {
     for (const auto& [name, array] : checkpoint.state.*part) file.arrays[std::string(prefix) + name] = array;
   }
@@ -36,7 +69,9 @@ std::string to_bytes(const Checkpoint& checkpoint) {
 
 Checkpoint load_checkpoint(const fs::path& source) {
   auto [arrays, metadata] = graph::from_safetensors(
-      source == "default" ? std::string(embedded::default_checkpoint()) : read_file(source), source.string());
+      source == "default" ? std::string(embedded::default_checkpoint())
+                          : read_file(fs::is_directory(source) ? source / "weights.safetensors" : source),
+      source.string());
   const auto version = parse_number(metadata["hairline_format"]);
   const auto step = parse_number(metadata["step"]);
   if (version > Checkpoint::kFormatVersion) {
@@ -44,16 +79,19 @@ Checkpoint load_checkpoint(const fs::path& source) {
                 Checkpoint::kFormatVersion);
   }
   if (!version || !step || *step < 0 || *step > INT_MAX) throw Error("{} is not a Hairline checkpoint", source);
-  Checkpoint checkpoint{.architecture = metadata["architecture"],
-                        .credit = metadata["credit"],
+  metadata.merge(dense_info("dense", {}, "").to_metadata());  // For whatever the file leaves unsaid.
+  Checkpoint checkpoint{.design = design_of(metadata, source.string()),
+                        .info = ModelInfo::from_metadata(metadata, source.string()),
                         .state = {.step = static_cast<int>(*step), .metrics = metadata["metrics"]}};
   for (auto& [name, array] : arrays) {
-    if (name.find('/') == std::string::npos) checkpoint.weights[name] = array;
-    for (const auto& [prefix, part] : kStateParts) {
-      if (name.starts_with(prefix)) (checkpoint.state.*part)[name.substr(prefix.size())] = array;
-    }
+    graph::Weights* part = name.find('/') == std::string::npos ? &checkpoint.weights : nullptr;
+    for (const auto& [prefix, member] : kStateParts)
+      part = name.starts_with(prefix) ? &(checkpoint.state.*member) : part;
+    if (part != nullptr) (*part)[name.substr(name.find('/') + 1)] = std::move(array);
   }
-  graph::check_weights(find_architecture(checkpoint.architecture).graph, checkpoint.weights);
+  const Architecture architecture = build(checkpoint.design);
+  graph::check_weights(architecture.graph, checkpoint.weights);
+  if (architecture.second_stage) graph::check_weights(*architecture.second_stage, checkpoint.weights);
   return checkpoint;
 }
 

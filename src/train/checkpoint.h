@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/error.h"
-#include "graph/weights.h"
+#include "runtime/model.h"
+#include "zoo/architectures.h"
 
 namespace hairline {
 
@@ -12,6 +13,7 @@ struct TrainingState {
   graph::Weights first_moments;
   graph::Weights second_moments;
   graph::Weights teacher;  ///< The averaged weights at the start of the stage, which label and mine for it.
+  graph::Weights best;     ///< The averaged weights that have validated best, in a box model's run.
   std::string metrics;     ///< The rows of metrics.csv so far.
 };
 
@@ -19,15 +21,22 @@ struct TrainingState {
 struct Checkpoint {
   static constexpr int kFormatVersion = 1;
 
-  std::string architecture;
-  std::string credit;
+  Design design;
+  ModelInfo info;  ///< What its exported models will say of themselves.
   graph::Weights weights;
   TrainingState state;
 };
 
+/// The description of a dense network.
+ModelInfo dense_info(const std::string& architecture, const Thresholds& thresholds, const std::string& credit);
+
+/// What a checkpoint and its exported models record, and the design that such a record describes.
+ModelMetadata describe(const Design& design, const ModelInfo& info);
+Design design_of(ModelMetadata metadata, const std::string& origin);
+
 std::string to_bytes(const Checkpoint& checkpoint);
 
-/// `source` is a file, or `default` for the built-in model's weights.
+/// `source` is a file, a finished run's folder, or `default` for the built-in model's weights.
 Checkpoint load_checkpoint(const fs::path& source);
 
 }  // namespace hairline

@@ -1,30 +1,58 @@
 #include "train/export.h"
 
+#include <opencv2/core.hpp>
+
+#include "core/files.h"
+#include "detect/box_detector.h"
 #include "graph/fold.h"
 #include "graph/onnx_writer.h"
+#include "media/photo.h"
 #include "train/calibration.h"
-#include "zoo/architectures.h"
 
 namespace hairline {
 
-std::string export_model(const Checkpoint& checkpoint, const Thresholds& thresholds,
-                         const std::vector<cv::Mat3b>& calibration) {
+std::string export_model(const Checkpoint& checkpoint, Precision precision, const std::vector<cv::Mat3b>& calibration) {
   constexpr graph::Range kLogits{.low = -8, .high = 8};  // Beyond this a probability is 0 or 1 anyway.
-  const Architecture& architecture = find_architecture(checkpoint.architecture);
-  const graph::Network network = graph::fold_batch_norms({architecture.graph, checkpoint.weights});
-  std::vector<graph::Range> ranges;
-  if (!calibration.empty()) {
-    ranges = measure_ranges(network, calibration);
-    ranges[network.graph.outputs()[0]] = kLogits;
+  if (checkpoint.info.head == Head::kList) {
+    throw Error("{} does not export; give its weights.safetensors to eval or compare", checkpoint.design.name);
   }
-  const ModelInfo info{.architecture = architecture.name,
-                       .precision = ranges.empty() ? "f32" : "int8",
-                       .cell = Architecture::kCell,
-                       .stride = architecture.stride,
-                       .tile_margin = architecture.tile_margin,
-                       .thresholds = thresholds,
-                       .credit = checkpoint.credit};
-  return graph::write_onnx(network, info.to_metadata(), ranges);
+  const graph::Network network = graph::fold({build(checkpoint.design).graph, checkpoint.weights});
+  ModelInfo info = checkpoint.info;
+  info.precision = precision_names()[static_cast<size_t>(precision)];
+  if (precision == Precision::kF16) return graph::write_half_onnx(network, describe(checkpoint.design, info));
+  std::vector<graph::Range> ranges;
+  if (precision == Precision::kInt8) {
+    ranges = measure_ranges(network, calibration);
+    // A box's sides are exponentials of its logits, and need finer steps than a byte has.
+    for (const graph::Value output : network.graph.outputs())
+      ranges[output] = info.head == Head::kDense ? kLogits : graph::Range();
+  }
+  return graph::write_onnx(network, describe(checkpoint.design, info), ranges);
+}
+
+std::vector<cv::Mat3b> calibration_inputs(const ModelInfo& info, const std::vector<fs::path>& photos) {
+  constexpr size_t kMost = 128;
+  constexpr int kDenseSide = 512;
+  std::vector<cv::Mat3b> inputs;
+  const size_t count = std::min(photos.size(), kMost);
+  for (size_t i = 0; i < count; ++i) {
+    const cv::Mat3b photo = read_photo(photos[i * photos.size() / count]);
+    const int side = info.head == Head::kDense ? kDenseSide : info.boxes.photo_px;
+    const cv::Size size(std::min(side, photo.cols), std::min(side, photo.rows));
+    const cv::Mat3b middle = photo({cv::Point(photo.size() - size) / 2, size});
+    inputs.push_back(
+        pad_to_stride(info.head == Head::kDense ? middle : fit_longer_side(middle, info.boxes.input_px), info.stride));
+  }
+  return inputs;
+}
+
+std::pair<std::string, std::string> write_models(const Checkpoint& result, const std::vector<cv::Mat3b>& calibration,
+                                                 const fs::path& folder) {
+  std::pair models(export_model(result, Precision::kF32), export_model(result, Precision::kInt8, calibration));
+  write_file(folder / "model.f32.onnx", models.first);
+  write_file(folder / "model.int8.onnx", models.second);
+  write_file(folder / "weights.safetensors", to_bytes(result));
+  return models;
 }
 
 }  // namespace hairline

@@ -1,118 +1,111 @@
 #include "train/learner.h"
 
-#include <ATen/Context.h>
-#include <ATen/Parallel.h>
 #include <ATen/core/grad_mode.h>
+#include <ATen/ops/_foreach_mul.h>
+#include <ATen/ops/_foreach_norm.h>
+#include <ATen/ops/_fused_adam.h>
 #include <ATen/ops/_fused_adamw.h>
+#include <ATen/ops/_fused_sgd.h>
 #include <ATen/ops/full.h>
+#include <ATen/ops/stack.h>
 #include <ATen/ops/zeros_like.h>
 
-#include <opencv2/core/utility.hpp>
-
-#include "train/loss.h"
-#include "train/torch_network.h"
-
 namespace hairline {
-namespace {
 
-bool processor_has_bf16() {
-#ifdef __x86_64__
-  return __builtin_cpu_supports("avx512bf16") != 0;
-#else
-  return false;
-#endif
-}
-
-}  // namespace
-
-Hardware resolve(Hardware hardware) {
-  const bool cuda = hardware.device.starts_with("cuda");
-  if (!cuda && hardware.device != "cpu")
-    throw UsageError("unknown device '{}'; choose cpu, cuda or cuda:N", hardware.device);
-  if (cuda && !at::hasCUDA()) {
-    throw Error(
-        "no CUDA device: it needs an NVIDIA driver and a build against PyTorch with CUDA (see docs/training.md)");
-  }
-  if (hardware.precision == "auto") hardware.precision = cuda || processor_has_bf16() ? "bf16" : "f32";
-  if (hardware.threads == 0) hardware.threads = cv::getNumberOfCPUs();
-  return hardware;
-}
-
-struct Learner::State {
-  const graph::Graph& graph;
-  at::Device device;
-  at::ScalarType precision;
-  double weight_decay;
-  int step;
-  Tensors live;
-  Tensors average;
-  Tensors first_moments;
-  Tensors second_moments;
-
-  /// Filters decay. Gains and biases do not.
-  void update(bool filters, double learning_rate) {
-    std::vector<at::Tensor> weights;
-    std::vector<at::Tensor> gradients;
-    std::vector<at::Tensor> first;
-    std::vector<at::Tensor> second;
-    for (auto& [name, weight] : live) {
-      if (!weight.grad().defined() || (weight.dim() > 1) != filters) continue;
-      weights.push_back(weight);
-      gradients.push_back(std::exchange(weight.mutable_grad(), at::Tensor()));
-      first.push_back(first_moments.at(name));
-      second.push_back(second_moments.at(name));
-    }
-    const std::vector steps(weights.size(), at::full({}, step, at::TensorOptions(at::kFloat).device(device)));
-    at::_fused_adamw_(weights, gradients, first, second, {}, steps, learning_rate, 0.9, 0.99,
-                      filters ? weight_decay : 0, 1e-8, false, false);
-  }
-};
-
-Learner::Learner(const graph::Graph& graph, const Checkpoint& start, const Hardware& hardware, double weight_decay) {
-  at::set_num_threads(hardware.threads);
-  const at::Device device(hardware.device);
-  if (device.is_cuda()) at::globalContext().lazyInitDevice(at::kCUDA);
-  const TrainingState& saved = start.state;
-  state_ = std::make_unique<State>(
-      graph, device, hardware.precision == "bf16" ? at::kBFloat16 : at::kFloat, weight_decay, saved.step,
-      to_tensors(saved.live.empty() ? start.weights : saved.live, device), to_tensors(start.weights, device),
-      to_tensors(saved.first_moments, device), to_tensors(saved.second_moments, device));
-  for (auto& [name, weight] : state_->live) {
+Learner::Learner(const Checkpoint& start, const Hardware& hardware, const Optimiser& optimiser)
+    : device_(hardware.device),
+      precision_(scalar_type(hardware)),
+      optimiser_(optimiser),
+      step_(start.state.step),
+      live_(to_tensors(start.state.live.empty() ? start.weights : start.state.live, device_)),
+      average_(to_tensors(start.weights, device_)),
+      first_moments_(to_tensors(start.state.first_moments, device_)),
+      second_moments_(to_tensors(start.state.second_moments, device_)) {
+  for (auto& [name, weight] : live_) {
     if (!graph::is_learned(name)) continue;
-    state_->first_moments.try_emplace(name, at::zeros_like(weight));
-    state_->second_moments.try_emplace(name, at::zeros_like(weight));
-    weight.requires_grad_();
+    first_moments_.try_emplace(name, at::zeros_like(weight));
+    if (optimiser.kind != Optimiser::kSgd) second_moments_.try_emplace(name, at::zeros_like(weight));
+  }
+  freeze_backbone(false);
+}
+
+void Learner::freeze_backbone(bool frozen) {
+  for (auto& [name, weight] : live_) {
+    weight.requires_grad_(graph::is_learned(name) && !(frozen && name.starts_with(Architecture::kBackbone)));
   }
 }
 
-Learner::~Learner() = default;
+void Learner::limit_gradient() {
+  std::vector<at::Tensor> gradients;
+  for (auto& [name, weight] : live_) {
+    if (weight.grad().defined()) gradients.push_back(weight.grad());
+  }
+  const auto length = at::stack(at::_foreach_norm(gradients)).norm().item<double>();
+  if (!std::isfinite(length)) {
+    throw Diverged("the gradient is not finite at step {}; the last checkpoint is kept. Try a lower learning-rate",
+                   step_);
+  }
+  if (length > optimiser_.max_gradient) at::_foreach_mul_(gradients, optimiser_.max_gradient / length);
+}
 
-double Learner::learn(const Batch& batch, double learning_rate) {
-  State& s = *state_;
-  const at::Tensor input = to_input(batch.photos, batch.size, s.device, s.precision);
-  const at::Tensor loss = crack_loss(run_graph(s.graph, s.live, input, true)[s.graph.outputs()[0]], batch.labels);
+void Learner::update(bool filters, double learning_rate) {
+  constexpr double kSgdMomentum = 0.937;
+  std::vector<at::Tensor> weights;
+  std::vector<at::Tensor> gradients;
+  std::vector<at::Tensor> first;
+  std::vector<at::Tensor> second;
+  for (auto& [name, weight] : live_) {
+    if (!weight.grad().defined() || (weight.dim() > 1) != filters) continue;
+    weights.push_back(weight);
+    gradients.push_back(std::exchange(weight.mutable_grad(), at::Tensor()));
+    first.push_back(first_moments_.at(name));
+    if (optimiser_.kind != Optimiser::kSgd) second.push_back(second_moments_.at(name));
+  }
+  const double decay = filters ? optimiser_.weight_decay : 0;
+  const std::vector steps(weights.size(), at::full({}, step_, at::TensorOptions(at::kFloat).device(device_)));
+  switch (optimiser_.kind) {
+    case Optimiser::kSgd:
+      at::_fused_sgd_(weights, gradients, first, decay, kSgdMomentum, learning_rate, 0, true, false, false);
+      break;
+    case Optimiser::kAdam:
+      at::_fused_adam_(weights, gradients, first, second, {}, steps, learning_rate, 0.9, 0.99, decay, 1e-8, false,
+                       false);
+      break;
+    case Optimiser::kAdamW:
+      at::_fused_adamw_(weights, gradients, first, second, {}, steps, learning_rate, 0.9, 0.99, decay, 1e-8, false,
+                        false);
+  }
+}
+
+double Learner::learn(const cv::Mat3b& photos, double learning_rate, const Objective& objective) {
+  const at::Tensor loss = objective(live_, to_input(photos, photos.rows / photos.cols, device_, precision_));
   const auto value = loss.item<double>();
+  ++step_;
   if (!std::isfinite(value)) {
-    throw Error("the loss is not finite at step {}; the last checkpoint is kept. Try a lower learning-rate",
-                s.step + 1);
+    throw Diverged("the loss is not finite at step {}; the last checkpoint is kept. Try a lower learning-rate", step_);
   }
   loss.backward();
 
   const at::NoGradGuard no_gradients;
-  ++s.step;
-  for (const bool filters : {true, false}) s.update(filters, learning_rate);
-  const double blend =
-      std::max(1e-3, 10. / (s.step + 10));  // A short memory at first, so short runs are not held back.
-  for (auto& [name, mean] : s.average) mean.lerp_(s.live.at(name), blend);
+  if (optimiser_.max_gradient > 0) limit_gradient();
+  for (const bool filters : {true, false}) update(filters, learning_rate);
+  const double blend = std::max(1e-3, 10. / (step_ + 10));  // A short memory at first, so short runs are not held back.
+  for (auto& [name, mean] : average_) mean.lerp_(live_.at(name), blend);
   return value;
 }
 
 void Learner::save_to(Checkpoint& checkpoint) const {
-  checkpoint.weights = to_weights(state_->average);
-  checkpoint.state.step = state_->step;
-  checkpoint.state.live = to_weights(state_->live);
-  checkpoint.state.first_moments = to_weights(state_->first_moments);
-  checkpoint.state.second_moments = to_weights(state_->second_moments);
+  checkpoint.weights = to_weights(average_);
+  checkpoint.state.step = step_;
+  checkpoint.state.live = to_weights(live_);
+  checkpoint.state.first_moments = to_weights(first_moments_);
+  checkpoint.state.second_moments = to_weights(second_moments_);
+}
+
+std::vector<cv::Mat3b> unstack(const cv::Mat3b& photos) {
+  std::vector<cv::Mat3b> each;
+  for (int top = 0; top < photos.rows; top += photos.cols) each.emplace_back(photos.rowRange(top, top + photos.cols));
+  return each;
 }
 
 }  // namespace hairline

@@ -1,38 +1,58 @@
 #pragma once
 
-#include <memory>
+#include <functional>
+#include <future>
 
 #include "train/checkpoint.h"
-#include "train/sampler.h"
+#include "train/hardware.h"
+#include "train/optimiser.h"
+#include "train/torch_network.h"
 
 namespace hairline {
 
-struct Hardware {
-  std::string device = "cpu";      ///< `cpu`, `cuda` or `cuda:N`.
-  std::string precision = "auto";  ///< `f32`, `bf16`, or `auto` for bf16 where the device computes in it.
-  int threads = 0;                 ///< 0 for every core.
+/// The loss is not finite.
+class Diverged : public Error {
+ public:
+  using Error::Error;
 };
 
-/// Checks that the device is there, and replaces `auto`.
-Hardware resolve(Hardware hardware);
-
-/// A network on a device, with its AdamW optimiser and a moving average of its weights.
+/// A network's weights on a device, with their optimiser and their moving average.
 class Learner {
  public:
-  Learner(const graph::Graph& graph, const Checkpoint& start, const Hardware& hardware, double weight_decay);
-  Learner(const Learner&) = delete;
-  Learner& operator=(const Learner&) = delete;
-  ~Learner();
+  /// Runs the network and gives its loss.
+  using Objective = std::function<at::Tensor(const Tensors& weights, const at::Tensor& input)>;
 
-  /// Takes one step and returns the loss before it. Throws where that is not finite.
-  double learn(const Batch& batch, double learning_rate);
+  Learner(const Checkpoint& start, const Hardware& hardware, const Optimiser& optimiser);
+
+  /// While frozen, the backbone's weights and statistics stay as they are.
+  void freeze_backbone(bool frozen);
+
+  /// Takes one step on square `photos`, stacked one below the other, and returns the loss before it. Throws `Diverged`.
+  double learn(const cv::Mat3b& photos, double learning_rate, const Objective& objective);
 
   /// Writes the step, the weights and the optimiser's state into `checkpoint`.
   void save_to(Checkpoint& checkpoint) const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  void limit_gradient();
+  void update(bool filters, double learning_rate);
+
+  at::Device device_;
+  at::ScalarType precision_;
+  Optimiser optimiser_;
+  int step_;
+  Tensors live_;
+  Tensors average_;
+  Tensors first_moments_;
+  Tensors second_moments_;
 };
+
+/// Starts drawing a batch. A GPU learns meanwhile; a processor has no cores to spare, and draws it when it is needed.
+auto prepare(const Hardware& hardware, auto draw) {
+  return std::async(hardware.device == "cpu" ? std::launch::deferred : std::launch::async, draw);
+}
+
+/// The square photos of a stack.
+std::vector<cv::Mat3b> unstack(const cv::Mat3b& photos);
 
 }  // namespace hairline

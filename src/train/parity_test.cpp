@@ -7,8 +7,10 @@
 #include "graph/onnx_writer.h"
 #include "graph/shapes.h"
 #include "runtime/model.h"
+#include "train/box_loss.h"
 #include "train/calibration.h"
 #include "train/torch_network.h"
+#include "train/two_stage.h"
 #include "zoo/architectures.h"
 
 namespace hairline::graph {
@@ -40,21 +42,26 @@ double disagreement(const Network& network, const std::string& onnx) {
     EXPECT_EQ(values[i].sizes().vec(),
               (std::vector<int64_t>{1, network.graph.nodes()[i].channels, sizes[i].height, sizes[i].width}));
   }
-  const at::Tensor expected = values[network.graph.outputs()[0]].permute({0, 2, 3, 1}).contiguous();
-  double result = 1;
+  double result = 0;
   open_onnx_runtime(onnx, "the test's model")->run(photo, [&](const std::vector<cv::Mat>& outputs) {
-    ASSERT_EQ(outputs[0].size(), sizes[network.graph.outputs()[0]]);
-    result = cv::norm(outputs[0], cv::Mat(outputs[0].size(), outputs[0].type(), expected.data_ptr()),
-                      cv::NORM_L2 | cv::NORM_RELATIVE);
+    ASSERT_EQ(outputs.size(), network.graph.outputs().size());
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      const at::Tensor expected = values[network.graph.outputs()[i]].permute({0, 2, 3, 1}).contiguous();
+      ASSERT_EQ(outputs[i].size(), sizes[network.graph.outputs()[i]]);
+      const cv::Mat same(outputs[i].size(), outputs[i].type(), expected.data_ptr());
+      ASSERT_TRUE(cv::checkRange(same) && cv::checkRange(outputs[i]));
+      result = std::max(result, cv::norm(outputs[i], same, cv::NORM_L2 | cv::NORM_RELATIVE));
+    }
   });
   return result;
 }
 
 void expect_agreement(const Graph& graph, double int8_tolerance) {
   const Network network = with_random_statistics(graph);
-  const Network folded = fold_batch_norms(network);
+  const Network folded = fold(network);
   EXPECT_LT(disagreement(network, write_onnx(network, {})), 1e-5);
   EXPECT_LT(disagreement(network, write_onnx(folded, {})), 1e-5);
+  EXPECT_LT(disagreement(network, write_half_onnx(folded, {})), 1e-2);
   EXPECT_LT(disagreement(network, write_onnx(folded, {}, measure_ranges(folded, {noise_photo()}))), int8_tolerance);
 }
 
@@ -81,6 +88,13 @@ std::map<std::string, Builder> primitives() {
       {"multiply by a pool",
        [](Graph& g, Value x) { return g.add(Multiply{}, {x, g.add(GlobalPool{}, {g.add(Activation::kRelu, {x})})}); }},
       {"concat", with_other(Concat{}, 3)},
+      {"recolour",
+       [](Graph& g, Value) { return g.add(Recolour{{0.4F, 0.5F, 0.6F}, {0.2F, 0.3F, 0.4F}}, {Graph::kInput}); }},
+      {"two branches",
+       [](Graph& g, Value x) {
+         const Value wide = g.add(BatchNorm{"m"}, {g.add(Conv{"a", 4, {3, 3}}, {x})});
+         return g.add(Add{}, {wide, g.add(BatchNorm{"n"}, {g.add(Conv{"b", 4, {1, 1}}, {x})})});
+       }},
       {"slice", just(Slice{2, 7})},
       {"softmax", just(Softmax{})},
       {"max pool", just(MaxPool{{5, 2, 2}})},
@@ -107,15 +121,47 @@ TEST(Parity, EachPrimitive) {
   }
 }
 
-TEST(Parity, EachArchitecture) {
-  for (const Architecture& architecture : architectures()) {
-    SCOPED_TRACE(architecture.name);
-    expect_agreement(architecture.graph, 0.1);
+TEST(Parity, EachDenseArchitecture) {
+  for (const char* name : {"dense", "dense-wide"}) {
+    SCOPED_TRACE(name);
+    expect_agreement(build({.name = name}).graph, 0.1);
+  }
+}
+
+TEST(Parity, EachBoxModelAtFullSizeRunsBackwardAndAgreesWithItsExport) {
+  std::vector<Design> designs;
+  for (const Listing& listing : architectures()) designs.push_back({.name = listing.name, .classes = 2});
+  for (const Attention other : {Attention::kNone, Attention::kSe, Attention::kSk})
+    designs.push_back({.name = "improved-yolov4", .attention = other});
+  for (const Design& design : designs) {
+    SCOPED_TRACE(design.name);
+    const Architecture architecture = build(design);
+    if (architecture.head == Head::kDense) continue;
+    Tensors weights = to_tensors(starting_weights(design, 1), at::kCPU);
+    const at::Tensor input = to_input(noise_photo(), 1, at::kCPU, at::kFloat);
+    for (auto& [name, weight] : weights) weight.requires_grad_(is_learned(name));
+    const auto outputs = outputs_of(architecture.graph, weights, input, true);
+    const ModelInfo info{.head = architecture.head,
+                         .classes = std::vector<std::string>(design.classes),
+                         .boxes = {.strides = architecture.strides,
+                                   .anchors = architecture.second_stage
+                                                  ? proposal_anchors()
+                                                  : std::vector(3 * architecture.strides.size(), cv::Size2f(30, 20))}};
+    const std::vector<std::vector<Box>> truth = {{{{10, 10, 40, 30}}}};
+    (architecture.second_stage ? two_stage_loss(architecture, info, weights, outputs, {96, 64}, truth, {1})
+                               : yolo_loss(info, {}, outputs, {96, 64}, truth))
+        .backward();
+    for (auto& [name, weight] : weights) {
+      ASSERT_TRUE(!is_learned(name) || (weight.grad().defined() && weight.grad().isfinite().all().item<bool>()))
+          << name;
+    }
+    const Network network{architecture.graph, to_weights(weights)};
+    EXPECT_LT(disagreement(network, write_onnx(fold(network), {})), 1e-4);
   }
 }
 
 TEST(ModelFile, AnotherOnnxFileOrANewerFormatIsRefusedByName) {
-  const Network network = with_random_statistics(architectures()[0].graph);
+  const Network network = with_random_statistics(build({}).graph);
   EXPECT_TRUE(refuses([&] { open_model(write_onnx(network, {}), "a.onnx"); }, "a.onnx is not a Hairline model"));
   EXPECT_TRUE(
       refuses([&] { open_model(write_onnx(network, {{"hairline_format", "2"}}), "a.onnx"); }, "model format 2"));

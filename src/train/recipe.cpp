@@ -5,22 +5,14 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/settings.h"
 #include "core/text.h"
+#include "train/recipe_parts.h"
 #include "zoo/architectures.h"
 
 namespace hairline {
 namespace {
 
 std::vector<std::string> kind_names() { return {"labelled", "crack-free", "cracked", "rendered"}; }
-
-fs::path read_folder(const Setting& setting, const fs::path& base) {
-  std::string text = setting.text();
-  std::ranges::replace(text, '\\', '/');
-  const fs::path path = fs::weakly_canonical(fs::absolute(base / text));
-  if (!fs::is_directory(path)) setting.fail(std::format("there is no folder {}; see --data", path.string()));
-  return path;
-}
 
 size_t find_source(const Setting& where, const std::string& name, const std::vector<Source>& sources) {
   std::vector<std::string> names;
@@ -36,7 +28,7 @@ Source read_source(const Setting& entry, const std::vector<Source>& earlier, con
   Source source{.name = entry.key(), .kind = static_cast<SourceKind>(entry["kind"].choice(kind_names()))};
   if (source.kind != SourceKind::kRendered) {
     entry.allow_only({"kind", "path", "zoom"});
-    source.path = read_folder(entry["path"], base);
+    source.path = read_path(entry["path"], base);
   } else {
     entry.allow_only({"kind", "zoom", "backgrounds", "surroundings", "cuttings"});
   }
@@ -67,12 +59,10 @@ Stage read_stage(const Setting& entry, const Recipe& recipe) {
   Stage stage{.steps = entry["steps"].integer(1, 10'000'000)};
   if (entry.has("batch")) stage.batch = entry["batch"].integer(1, 4096);
   if (entry.has("crop")) stage.crop = entry["crop"].integer(64, 2048);
-  if (const int stride = find_architecture(recipe.architecture).stride; stage.crop % stride != 0) {
-    entry["crop"].fail(std::format("{} is not a multiple of {}", stage.crop, stride));
+  if (stage.crop % Architecture::kStride != 0) {
+    entry["crop"].fail(std::format("{} is not a multiple of {}", stage.crop, Architecture::kStride));
   }
-  if (entry.has("learning-rate")) stage.learning_rate = entry["learning-rate"].number(1e-9, 1);
-  stage.final_learning_rate =
-      entry.has("final-learning-rate") ? entry["final-learning-rate"].number(0, 1) : stage.learning_rate / 100;
+  stage.rates = read_rates(entry, 4e-3);
   if (entry.has("mine")) stage.mine = entry["mine"].flag();
   stage.mix.resize(recipe.sources.size());
   for (const Setting& share : entry["mix"].entries()) {
@@ -81,8 +71,6 @@ Stage read_stage(const Setting& entry, const Recipe& recipe) {
   if (std::ranges::max(stage.mix) == 0) entry["mix"].fail("give at least one source a share above 0");
   return stage;
 }
-
-std::string exact(auto number) { return std::format("{}", number); }
 
 YAML::Node to_node(const Source& source, const Recipe& recipe) {
   YAML::Node node;
@@ -100,8 +88,8 @@ YAML::Node to_node(const Stage& stage, const Recipe& recipe) {
   node["steps"] = stage.steps;
   node["batch"] = stage.batch;
   node["crop"] = stage.crop;
-  node["learning-rate"] = exact(stage.learning_rate);
-  node["final-learning-rate"] = exact(stage.final_learning_rate);
+  node["learning-rate"] = exact(stage.rates.highest);
+  node["final-learning-rate"] = exact(stage.rates.last);
   node["mine"] = stage.mine;
   for (size_t i = 0; i < stage.mix.size(); ++i) node["mix"][recipe.sources[i].name] = exact(stage.mix[i]);
   return node;
@@ -132,7 +120,7 @@ Recipe load_recipe(const fs::path& file, const fs::path& data) {
   if (recipe.sources.empty()) root["sources"].fail("give at least one source");
   for (const Setting& entry : root["stages"].items()) recipe.stages.push_back(read_stage(entry, recipe));
   if (recipe.stages.empty() || recipe.stages.size() > 100) root["stages"].fail("give from 1 to 100 stages");
-  if (root.has("validation")) recipe.validation = read_folder(root["validation"], base);
+  if (root.has("validation")) recipe.validation = read_path(root["validation"], base);
   return recipe;
 }
 

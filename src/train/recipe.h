@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "runtime/model.h"
+#include "train/schedule.h"
 
 namespace hairline {
 
@@ -31,8 +32,7 @@ struct Stage {
   int steps = 0;
   int batch = 16;
   int crop = 192;
-  double learning_rate = 4e-3;
-  double final_learning_rate = 4e-5;
+  LearningRates rates;
   bool mine = false;        ///< Draw more often the crack-free photos that the model still gets wrong.
   std::vector<double> mix;  ///< The weight of each source.
 };

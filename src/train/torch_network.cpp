@@ -51,6 +51,12 @@ at::Tensor apply(const Operation& operation, const std::vector<at::Tensor>& in, 
   const auto cast = [&](const std::string& name) { return weights.at(name).to(x.scalar_type()); };
   return std::visit(
       Match{[&](const Input&) { return x; },
+            [&](const Recolour& op) {
+              const auto each = [&](float (Recolour::*of)(size_t) const) {
+                return at::tensor({(op.*of)(0), (op.*of)(1), (op.*of)(2)}).to(x.options()).view({3, 1, 1});
+              };
+              return x.flip(1).mul_(each(&Recolour::gain)).add_(each(&Recolour::offset));
+            },
             [&](const Conv& op) {
               return at::conv2d(x, cast(op.name + ".weight"), op.bias ? cast(op.name + ".bias") : at::Tensor(),
                                 op.stride, {op.padding().height, op.padding().width}, 1, op.groups);
@@ -58,7 +64,7 @@ at::Tensor apply(const Operation& operation, const std::vector<at::Tensor>& in, 
             [&](const BatchNorm& op) {
               const auto part = [&](const char* suffix) { return weights.at(op.name + suffix); };
               return at::batch_norm(x, part(".weight"), part(".bias"), part(".running_mean"), part(".running_var"),
-                                    training, kMomentum, op.epsilon, true);
+                                    training && part(".weight").requires_grad(), kMomentum, op.epsilon, true);
             },
             [&](Activation kind) { return activate(kind, x); }, [&](const Add&) { return x + in[1]; },
             [&](const Multiply&) { return x * in[1]; }, [&](const Concat&) { return at::cat(in, 1); },
@@ -111,6 +117,13 @@ std::vector<at::Tensor> run_graph(const Graph& graph, const Tensors& weights, co
     values.push_back(inputs.empty() ? input : apply(node.operation, inputs, weights, training));
   }
   return values;
+}
+
+std::vector<at::Tensor> outputs_of(const Graph& graph, const Tensors& weights, const at::Tensor& input, bool training) {
+  const std::vector<at::Tensor> values = run_graph(graph, weights, input, training);
+  std::vector<at::Tensor> outputs;
+  for (const Value output : graph.outputs()) outputs.push_back(values[output]);
+  return outputs;
 }
 
 }  // namespace hairline

@@ -1,43 +1,39 @@
 #include "train/train.h"
 
 #include <algorithm>
-#include <future>
+#include <opencv2/imgproc.hpp>
 
 #include "core/parallel.h"
 #include "detect/detector.h"
 #include "imaging/draw.h"
 #include "metrics/mask_scores.h"
 #include "train/export.h"
+#include "train/learner.h"
+#include "train/loss.h"
 #include "train/run_folder.h"
-#include "zoo/architectures.h"
+#include "train/sampler.h"
+#include "train/transfer.h"
 
 namespace hairline {
 namespace {
 
-/// A linear warm-up, then half a cosine.
-double learning_rate_at(const Stage& stage, int step) {
-  const int warm_up = std::min(300, stage.steps / 10);
-  if (step < warm_up) return stage.learning_rate * (step + 1) / warm_up;
-  const double phase = std::numbers::pi * (step - warm_up) / (stage.steps - warm_up);
-  return std::lerp(stage.final_learning_rate, stage.learning_rate, (1 + std::cos(phase)) / 2);
+Checkpoint starting_point(const Recipe& recipe, const fs::path& from) {
+  Checkpoint start{.design = {.name = recipe.architecture},
+                   .info = dense_info(recipe.architecture, recipe.thresholds, recipe.credit)};
+  start.weights = starting_weights(start.design, recipe.seed);
+  if (!from.empty()) transfer_from_run(start, from);
+  return start;
 }
 
-Checkpoint starting_point(const Recipe& recipe, const fs::path& from) {
-  Checkpoint start{.architecture = recipe.architecture, .credit = recipe.credit};
-  if (from.empty()) {
-    start.weights =
-        graph::initial_weights(find_architecture(recipe.architecture).graph, {static_cast<uint64_t>(recipe.seed)});
-    std::ranges::fill(start.weights.at("head.bias").values, -4.F);  // Nearly every pixel is sound.
-    for (float& weight : start.weights.at("head.weight").values) weight *= 0.2F;
-    return start;
+std::vector<cv::Mat3b> crops_above_labels(const Batch& batch) {
+  std::vector<cv::Mat3b> pictures = unstack(batch.photos);
+  for (int i = 0; i < batch.size; ++i) {
+    cv::Mat3b labels;
+    cv::cvtColor(batch.labels.rowRange(i * batch.labels.cols, (i + 1) * batch.labels.cols) * (255. / +kCentreline),
+                 labels, cv::COLOR_GRAY2BGR);
+    cv::vconcat(pictures[i].clone(), labels, pictures[i]);
   }
-  const Checkpoint earlier = load_checkpoint(from);
-  if (earlier.architecture != recipe.architecture) {
-    throw Error("{} is a '{}' network, but the recipe asks for '{}'", from, earlier.architecture, recipe.architecture);
-  }
-  start.weights = earlier.weights;
-  if (earlier.credit != start.credit) start.credit += (start.credit.empty() ? "" : " ") + earlier.credit;
-  return start;
+  return pictures;
 }
 
 std::optional<double> validate(const std::string& onnx, const Examples& examples) {
@@ -61,13 +57,14 @@ class Run {
         options_(options),
         progress_(progress),
         hardware_(resolve(options.hardware)),
-        folder_(options.output, recipe, options.resume),
+        folder_(options.output, to_yaml(recipe), options.resume),
         checkpoint_(folder_.last_checkpoint().value_or(starting_point(recipe, options.from))),
-        learner_(find_architecture(recipe.architecture).graph, checkpoint_, hardware_, recipe.weight_decay) {
+        graph_(build(checkpoint_.design).graph),
+        learner_(checkpoint_, hardware_, {.kind = Optimiser::kAdamW, .weight_decay = recipe.weight_decay}) {
     for (const Source& source : recipe.sources) examples_.push_back(load_examples(source.kind, source.path, progress));
     if (!recipe.validation.empty()) validation_ = load_examples(SourceKind::kLabelled, recipe.validation, progress);
     if (checkpoint_.state.step > 0) return;
-    folder_.save_settings(recipe, hardware_, options.from);
+    folder_.save_settings(checkpoint_.design, 640, hardware_, options.from);
     folder_.save(checkpoint_);
   }
 
@@ -80,20 +77,19 @@ class Run {
       consult_teacher(recipe_.stages[i]);
       run_stage(i, first_step);
     }
-    const Checkpoint result{
-        .architecture = checkpoint_.architecture, .credit = checkpoint_.credit, .weights = checkpoint_.weights};
-    const std::string f32 = export_model(result, recipe_.thresholds);
-    const std::string int8 = export_model(result, recipe_.thresholds, calibration_crops());
-    write_file(folder_.file("weights.safetensors"), to_bytes(result));
-    write_file(folder_.file("model.f32.onnx"), f32);
-    write_file(folder_.file("model.int8.onnx"), int8);
-    return {.f32_centreline_iou = validate(f32, validation_), .int8_centreline_iou = validate(int8, validation_)};
+    checkpoint_.state = {};
+    const auto [f32, int8] = write_models(checkpoint_, calibration_crops(), options_.output);
+    return {.model = folder_.file("model.int8.onnx"),
+            .score_name = "centreline IoU",
+            .f32_score = validate(f32, validation_),
+            .int8_score = validate(int8, validation_)};
   }
 
  private:
   void consult_teacher(const Stage& stage) {
-    const Checkpoint weights{.architecture = checkpoint_.architecture, .weights = checkpoint_.state.teacher};
-    const Model teacher = open_model(export_model(weights, recipe_.thresholds), "the model being trained");
+    const Checkpoint weights{
+        .design = checkpoint_.design, .info = checkpoint_.info, .weights = checkpoint_.state.teacher};
+    const Model teacher = open_model(export_model(weights, Precision::kF32), "the model being trained");
     for (size_t i = 0; i < examples_.size(); ++i) {
       const SourceKind kind = recipe_.sources[i].kind;
       if (kind == SourceKind::kCracked && stage.mix[i] > 0) label_with_model(examples_[i], teacher, progress_);
@@ -106,24 +102,23 @@ class Run {
   void run_stage(size_t index, int first_step) {
     const Stage& stage = recipe_.stages[index];
     const Sampler sampler(recipe_, stage, examples_);
-    folder_.save_samples(sampler.batch(first_step), index);
-    // A GPU learns while the processor draws the next batch. A processor has no cores to spare for that.
-    const auto draw = [&, policy = hardware_.device == "cpu" ? std::launch::deferred : std::launch::async](int step) {
-      return std::async(policy, &Sampler::batch, &sampler, step);
-    };
+    folder_.save_samples(crops_above_labels(sampler.batch(first_step)), index);
+    const auto draw = [&](int step) { return prepare(hardware_, [&sampler, step] { return sampler.batch(step); }); };
     const int end = first_step + stage.steps;
     double loss_sum = 0;
     std::future<Batch> next = draw(checkpoint_.state.step);
     for (int step = checkpoint_.state.step; step < end;) {
       const Batch batch = next.get();
-      const double rate = learning_rate_at(stage, step - first_step);
+      const double rate = stage.rates.at(step - first_step, stage.steps);
       next = draw(++step);
-      loss_sum += learner_.learn(batch, rate);
+      loss_sum += learner_.learn(batch.photos, rate, [&](const Tensors& weights, const at::Tensor& input) {
+        return crack_loss(outputs_of(graph_, weights, input, true)[0], batch.labels);
+      });
       if (step % options_.checkpoint_every == 0 || step == end) {
         const double loss = std::exchange(loss_sum, 0) / (step - checkpoint_.state.step);
         learner_.save_to(checkpoint_);
-        const auto score = validate(export_model(checkpoint_, recipe_.thresholds), validation_);
-        checkpoint_.state.metrics += metrics_row(step, index, rate, loss, score);
+        const auto score = validate(export_model(checkpoint_, Precision::kF32), validation_);
+        checkpoint_.state.metrics += to_line({step, index, rate, loss, score});
         folder_.save(checkpoint_);
       }
       progress_("Training", step, recipe_.total_steps());
@@ -133,10 +128,7 @@ class Run {
   [[nodiscard]] std::vector<cv::Mat3b> calibration_crops() const {
     Stage stage = recipe_.stages.back();
     stage.batch = 128;
-    const Batch batch = Sampler(recipe_, stage, examples_).batch(recipe_.total_steps());
-    std::vector<cv::Mat3b> crops(batch.size);
-    for (int i = 0; i < batch.size; ++i) crops[i] = batch.photos.rowRange(i * stage.crop, (i + 1) * stage.crop);
-    return crops;
+    return unstack(Sampler(recipe_, stage, examples_).batch(recipe_.total_steps()).photos);
   }
 
   const Recipe& recipe_;
@@ -145,6 +137,7 @@ class Run {
   Hardware hardware_;
   RunFolder folder_;
   Checkpoint checkpoint_;
+  graph::Graph graph_;
   Learner learner_;
   std::vector<Examples> examples_;
   Examples validation_;

@@ -1,0 +1,88 @@
+#include "detect/box_centrelines.h"
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "core/text.h"
+#include "detect/crack_map.h"
+#include "detect/decode.h"
+
+namespace hairline {
+namespace {
+
+/// From the top row of `darkness` to the bottom, a step of at most one column a row, the path that gathers the most.
+std::vector<cv::Point> best_path_down(const cv::Mat1b& darkness) {
+  cv::Mat1i total;
+  darkness.convertTo(total, CV_32S);
+  const auto best_above = [&](int y, int x) {
+    const int* row = total[y - 1];
+    const int* best = std::max_element(row + std::max(x - 1, 0), row + std::min(x + 2, total.cols));
+    return *best == row[x] ? x : static_cast<int>(best - row);
+  };
+  for (int y = 1; y < total.rows; ++y) {
+    for (int x = 0; x < total.cols; ++x) total(y, x) += total(y - 1, best_above(y, x));
+  }
+  std::vector<cv::Point> path(1);
+  cv::minMaxLoc(total.row(total.rows - 1), nullptr, nullptr, nullptr, path.data());
+  path[0].y = total.rows - 1;
+  for (int y = total.rows - 1; y > 0; --y) path.emplace_back(best_above(y, path.back().x), y - 1);
+  return path;
+}
+
+void draw_darkest_path(const cv::Mat3b& photo, cv::Mat1b map) {
+  cv::Mat1b grey;
+  cv::cvtColor(photo, grey, cv::COLOR_BGR2GRAY);
+  cv::GaussianBlur(grey, grey, {}, 1);
+  cv::morphologyEx(grey, grey, cv::MORPH_BLACKHAT, cv::Mat1b(31, 31, 1));
+  const bool wide = grey.cols > grey.rows;
+  std::vector<cv::Point> path = best_path_down(wide ? cv::Mat1b(grey.t()) : grey);
+  for (cv::Point& point : path) point = wide ? cv::Point(point.y, point.x) : point;
+  cv::polylines(map, path, false, 255, 3);
+}
+
+}  // namespace
+
+bool is_crack_class(const std::vector<std::string>& classes, int label) {
+  const std::string name = lower_case(classes.at(label));
+  const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
+  return classes.size() == 1 || (has("crack") && !name.starts_with("no") && !has("uncrack") && !has("free"));
+}
+
+std::vector<Crack> trace_in_boxes(const Model& model, const cv::Mat3b& photo, const std::vector<TileBoxes>& tiles) {
+  constexpr Thresholds kLenient{.pixel = 0.2F, .evidence_px = 12, .max_gap_px = 36};
+  constexpr int kMarginPx = 8;
+  constexpr uchar kSeen = 128;
+  const cv::Rect frame({}, photo.size());
+  std::vector<Box> boxes;
+  for (const TileBoxes& tile : tiles) {
+    std::ranges::copy_if(tile.boxes, std::back_inserter(boxes), [&](const Box& box) {
+      return box.confidence >= model.info.boxes.confidence && is_crack_class(model.info.classes, box.label);
+    });
+  }
+  if (boxes.empty()) return {};
+  std::ranges::stable_sort(boxes, {}, &Box::confidence);
+  cv::Mat1b confidence(photo.size(), 0);
+  for (const Box& box : boxes) {
+    const cv::Rect grown(cv::Rect(box.rect) - cv::Point(kMarginPx, kMarginPx) + cv::Size(2 * kMarginPx, 2 * kMarginPx));
+    confidence(grown & frame) = std::max(1.F, 255 * box.confidence);
+  }
+  cv::Mat1b map = predict_map(*model.tracer, photo);
+  map.setTo(0, confidence == 0);
+  for (const Box& box : boxes) {
+    const cv::Rect area = cv::Rect(box.rect) & frame;
+    if (area.empty() || 4 * cv::countNonZero(map(area) >= kSeen) >= std::max(area.width, area.height)) continue;
+    draw_darkest_path(photo(area), map(area));
+  }
+  std::vector<Crack> cracks = decode_map(map, kLenient);
+  for (Crack& crack : cracks) {
+    uchar best = 0;
+    for (const Branch& branch : crack.branches) {
+      for (const cv::Point point : branch.points)
+        best = std::max(best, frame.contains(point) ? confidence(point) : best);
+    }
+    crack.confidence = static_cast<float>(best) / 255;
+  }
+  return cracks;
+}
+
+}  // namespace hairline

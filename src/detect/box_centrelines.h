@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/crack.h"
+#include "detect/box_detector.h"
+
+namespace hairline {
+
+/// Whether a class is one of cracks: a model's only class is, and so is any whose name holds "crack" and does not deny
+/// it.
+bool is_crack_class(const std::vector<std::string>& classes, int label);
+
+/// The cracks inside a box model's boxes, longest first, each with the confidence of its best box. The model's tracer
+/// looks for them, and is believed sooner than usual. Where it sees none, the box's darkest path is taken.
+std::vector<Crack> trace_in_boxes(const Model& model, const cv::Mat3b& photo, const std::vector<TileBoxes>& tiles);
+
+}  // namespace hairline
