@@ -29,5 +29,6 @@ dependencies:
   - py-opencv=4.13=headless*
   - pytest
   - ezdxf
+  - pycocotools
   - ruff
   - mypy

@@ -10,6 +10,8 @@ dependencies:
   - onnx
   - pip
   - pip:
+      - onnxruntime
+      - timm
       - openvino
       - nncf
       - ultralytics-opencv-headless
