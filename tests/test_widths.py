@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from developed_widths import DEVELOPMENTS, read_widths
 from real_widths import read_gauge, read_profiles
 from simulated_widths import survey
 
@@ -23,3 +24,24 @@ def test_simulated_surveys_with_their_true_masks(tmp_path, width, tilt):
     assert readings
     for reading in readings:
         assert reading.width_passes and abs(reading.length_error) <= 0.05 and reading.interval_holds, reading
+
+
+@pytest.mark.parametrize("width", [1, 3])
+def test_simulated_surveys_developed_flat(tmp_path, width):
+    readings = survey(tmp_path / "wall", width, 0, ["--plain-gamma"])["masks"]
+    assert readings
+    for reading in readings:
+        assert reading.width_passes and reading.interval_holds, reading
+
+
+@pytest.mark.parametrize("name", ["gamma 2.2", "sRGB"])
+def test_flat_photos_from_another_renderer(tmp_path, name):
+    for reading in read_widths(tmp_path, DEVELOPMENTS[name], [(1, 0.5), (2, 0.5), (2, 0.8), (3, 0.8), (5, 1)]):
+        assert reading.passes and reading.interval_holds, reading
+
+
+def test_the_interval_covers_developments_that_thin_cracks_cannot_tell_apart(tmp_path):
+    cases = [(width, blur) for width in (0.5, 1, 2) for blur in (0.5, 1.2)]
+    for name in ("gamma 2.2", "sRGB, sharpened", "strong contrast"):
+        for reading in read_widths(tmp_path / name, DEVELOPMENTS[name], cases):
+            assert reading.interval_holds, (name, reading)

@@ -60,7 +60,8 @@ Dimensions dimensions_of(const std::vector<SampleLine>& lines) {
   result.widest = peak.sustained > typical.width ? peak : typical;
   const double width_max = result.width_max.emplace(std::max(peak.sustained, typical.width));
   const double unit = result.widest.unit;
-  result.uncertainty = std::hypot(width_error_px(width_max / unit) * unit, result.widest.spread);
+  result.uncertainty =
+      std::hypot(width_error_px(width_max / unit, result.widest.development) * unit, result.widest.spread);
   return result;
 }
 

@@ -35,7 +35,7 @@ Stroke line(cv::Point2f from, cv::Point2f to, float first_width, float last_widt
 }
 
 Dimensions measure(const Shot& shot) {
-  return dimensions_of(lay_on_surface(measure_crack(shot.photo, trace(shot.mask, 1).at(0), true), pixel_surface()));
+  return dimensions_of(lay_on_surface(measure_cracks(shot.photo, trace(shot.mask, 1), true).at(0), pixel_surface()));
 }
 
 Grade grade_of(double width, double uncertainty, const std::string& standard, std::optional<double> spacing = {}) {
@@ -50,6 +50,22 @@ TEST(Width, IsRightFromHalfAPixelToAHundred) {
     EXPECT_NEAR(found.width.value(), width, std::max(0.25, 0.1 * width));
     EXPECT_NEAR(found.length, 1030, 50);
     EXPECT_NEAR(found.orientation_deg, 29, 2);
+  }
+}
+
+TEST(Width, IsRightInAPhotoDevelopedFlat) {
+  for (const float width : {0.5F, 1.F, 2.F, 3.F, 5.F, 10.F, 30.F}) {
+    const Dimensions found = measure(photograph({line({150, 700}, {1050, 200}, width, width)}, {.finished = false}));
+    EXPECT_NEAR(found.width.value(), width, std::max(0.15, 0.1 * width));
+  }
+}
+
+TEST(Width, ItsIntervalCoversAFlatPhotoThatShowsTooLittleToTell) {
+  for (const float width : {1.F, 2.F, 3.F}) {
+    const WallCrack stub = {line({600, 450}, {625, 440}, width, width)};
+    const Dimensions found = measure(photograph(stub, {.finished = false}));
+    EXPECT_EQ(found.widest.development.flatness, 0);
+    EXPECT_NEAR(found.width_max.value(), width, found.uncertainty);
   }
 }
 

@@ -4,15 +4,23 @@
 #include <cmath>
 
 #include "core/statistics.h"
+#include "measure/ramp.h"
 
 namespace hairline {
 namespace {
 
-// These were set against real profiles and a printed gauge.
-constexpr float kGamma = 1.15F;     // A camera's tone curve leaves mid greys nearly in proportion to light.
+/// A constant's value for a camera's JPEG, set against real profiles and a printed gauge, and for a flat photo.
+struct ByFlatness {
+  float finished;
+  float flat;
+  float operator()(float flatness) const { return std::lerp(finished, flat, flatness); }
+};
+
+constexpr ByFlatness kGamma{1.15F, 2.2F};  // A camera's finish leaves a dip's greys nearly in proportion to light.
+constexpr ByFlatness kEdge{0.53F, 0.5F};   // The height of an edge in a dip.
+
 constexpr float kRim = 0.88F;       // The height in a dip up to which its area is summed; above it is mostly grain.
 constexpr float kRimGain = 1.13F;   // Makes up for the area above the rim.
-constexpr float kEdge = 0.53F;      // The height of an edge. It is over half, since blur lets light into the dark.
 constexpr float kThinFloor = 0.1F;  // How light the inside of a crack is taken to be where it cannot be seen.
 
 struct Span {
@@ -54,11 +62,9 @@ float area_below(const std::vector<float>& values, Span span, float level) {
   return area;
 }
 
-float ramp(float value, float from, float to) { return std::clamp((value - from) / (to - from), 0.F, 1.F); }
-
 /// The profile as a share of the concrete right beside the dip, each side against its own. Empty where the dip is lost
 /// in that concrete's grain.
-std::vector<float> against_concrete(const std::vector<float>& grey, int bottom, float radius) {
+std::vector<float> against_concrete(const std::vector<float>& grey, int bottom, float radius, float gamma) {
   const float middle = static_cast<float>(grey.size()) / 2;
   const float rough_level =
       std::min(median(part(grey, 0, middle - radius - 2)), median(part(grey, middle + radius + 2, 2 * middle)));
@@ -82,19 +88,19 @@ std::vector<float> against_concrete(const std::vector<float>& grey, int bottom, 
   std::vector<float> shares;
   for (const float value : grey) {
     const float across = ramp(static_cast<float>(shares.size()), dip.left - 1, dip.right + 1);
-    shares.push_back(std::pow(value / std::lerp(level.left, level.right, across), kGamma));
+    shares.push_back(std::pow(value / std::lerp(level.left, level.right, across), gamma));
   }
   return shares;
 }
 
 }  // namespace
 
-std::optional<float> dip_width(const std::vector<float>& grey, float radius) {
+std::optional<float> dip_width(const std::vector<float>& grey, float radius, float flatness) {
   const auto middle = std::ssize(grey) / 2;
   const auto search = std::min(static_cast<std::ptrdiff_t>(radius + 1.5F), middle - 2);
   const auto bottom = static_cast<int>(
       std::min_element(grey.begin() + middle - search, grey.begin() + middle + search + 1) - grey.begin());
-  const std::vector<float> shares = against_concrete(grey, bottom, radius);
+  const std::vector<float> shares = against_concrete(grey, bottom, radius, kGamma(flatness));
   if (shares.empty()) return std::nullopt;
 
   float floor = shares[bottom];
@@ -109,7 +115,8 @@ std::optional<float> dip_width(const std::vector<float>& grey, float radius) {
   const auto [sharp, slow] = std::minmax({low.left - high.left, high.right - low.right});
   if (sharp <= 0) return std::nullopt;
   const float lopsided = ramp(slow / sharp, 1.4F, 2.4F);
-  const float between_edges = std::max(at(0.18F).size(), at(kEdge).size() - 1.25F * lopsided * (slow - sharp));
+  const float between_edges =
+      std::max(at(0.18F).size(), at(kEdge(flatness)).size() - 1.25F * lopsided * (slow - sharp));
 
   const float rim = std::lerp(floor, 1.F, kRim);
   Span flanks = at(kRim);
@@ -125,6 +132,12 @@ std::optional<float> dip_width(const std::vector<float>& grey, float radius) {
   return std::lerp(std::min(by_area, between_edges), between_edges, resolved);
 }
 
-double width_error_px(double width_px) { return std::min(0.18 + 0.33 * width_px, 0.85 + 0.1 * width_px); }
+double width_error_px(double width_px, const Development& development) {
+  const double method = std::min(0.18 + 0.33 * width_px, 0.85 + 0.1 * width_px);
+  // A thin dip reads 87 % wider as flat than as finished. Once its edges show, they hold the two readings together.
+  const double flat_less_finished =
+      std::min({0.87 * width_px / (1 + 0.87 * development.flatness), 1.3, 5.5 / width_px});
+  return std::hypot(method, development.doubt * flat_less_finished);
+}
 
 }  // namespace hairline

@@ -52,7 +52,8 @@ std::vector<SampleLine> lay_on_surface(const MeasuredCrack& crack, const Surface
                       .unit = unit,
                       .slack = static_cast<float>(spot->slack),
                       .width = branch[i].width_px.value_or(0) * counted,
-                      .mask_width = (2 * branch[i].radius + 1) * counted});
+                      .mask_width = (2 * branch[i].radius + 1) * counted,
+                      .development = crack.development});
     }
     find_sustained_widths(line);
   }

@@ -19,6 +19,7 @@ struct Sample {
   float sustained = 0;   ///< The median width over a stretch around it that is too long for a chip or a pit to set.
   float mask_width = 0;  ///< 0 where the view is too oblique to give any width.
   float spread = 0;      ///< Half the 95 % range of `sustained` among the photos that show this place.
+  Development development;
 };
 
 using SampleLine = std::vector<Sample>;

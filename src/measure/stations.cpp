@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/parallel.h"
 #include "core/statistics.h"
 #include "imaging/sample.h"
 #include "measure/profile.h"
@@ -10,7 +11,8 @@
 namespace hairline {
 namespace {
 
-std::optional<float> width_across(const cv::Mat3b& photo, cv::Point2f point, cv::Point2f along, float radius) {
+std::optional<float> width_across(const cv::Mat3b& photo, cv::Point2f point, cv::Point2f along, float radius,
+                                  float flatness) {
   const float step = std::max(1.F, radius / 16);
   const cv::Point2f across = perpendicular(along);
   const cv::Rect2f frame(0, 0, static_cast<float>(photo.cols - 1), static_cast<float>(photo.rows - 1));
@@ -23,7 +25,7 @@ std::optional<float> width_across(const cv::Mat3b& photo, cv::Point2f point, cv:
     grey.push_back(
         (grey_at(photo, centre - along * step) + grey_at(photo, centre) + grey_at(photo, centre + along * step)) / 3);
   }
-  const auto width = dip_width(grey, radius / step);
+  const auto width = dip_width(grey, radius / step, flatness);
   return width ? std::optional(*width * step) : std::nullopt;
 }
 
@@ -32,7 +34,8 @@ struct Ends {
   bool last_is_junction;
 };
 
-std::vector<Station> measure_branch(const cv::Mat3b& photo, const Branch& branch, Ends ends, float least_radius) {
+std::vector<Station> measure_branch(const cv::Mat3b& photo, const Branch& branch, Ends ends, float least_radius,
+                                    float flatness) {
   const Polyline& points = branch.points;
   const auto clearance = [](bool junction, float radius) { return junction ? 3 + 1.6F * radius : 2; };
   std::vector<Station> stations;
@@ -45,9 +48,9 @@ std::vector<Station> measure_branch(const cv::Mat3b& photo, const Branch& branch
     }
     const float radius = std::max(station.radius, least_radius);
     const cv::Point2f along = direction_at(points, i, radius);
-    station.width_px = width_across(photo, station.point, along, radius);
+    station.width_px = width_across(photo, station.point, along, radius, flatness);
     if (station.width_px > 2 * radius + 4)
-      station.width_px = width_across(photo, station.point, along, *station.width_px / 2);
+      station.width_px = width_across(photo, station.point, along, *station.width_px / 2, flatness);
     if (least_radius > 0 && station.width_px < least_radius / 2) station.width_px.reset();
   }
   return stations;
@@ -82,6 +85,26 @@ float hidden_radius(const cv::Mat3b& photo, const Branch& branch) {
   return 0;
 }
 
+MeasuredCrack measure_along(const cv::Mat3b& photo, const Crack& crack, const Development& development,
+                            bool thin_mask) {
+  std::map<std::pair<float, float>, int> meetings;
+  for (const Branch& branch : crack.branches) {
+    for (const cv::Point2f end : {branch.points.front(), branch.points.back()}) ++meetings[{end.x, end.y}];
+  }
+  const auto is_junction = [&](cv::Point2f end) { return meetings[{end.x, end.y}] > 2; };
+  MeasuredCrack measured{.confidence = crack.confidence, .development = development};
+  for (const Branch& branch : crack.branches) {
+    const Ends ends{.first_is_junction = is_junction(branch.points.front()),
+                    .last_is_junction = is_junction(branch.points.back())};
+    const float radius = thin_mask ? hidden_radius(photo, branch) : 0;
+    std::vector<Station> stations = measure_branch(photo, branch, ends, radius, development.flatness);
+    if (radius > 0 && measured_share(stations) < 0.3)
+      stations = measure_branch(photo, branch, ends, 0, development.flatness);
+    measured.branches.push_back(std::move(stations));
+  }
+  return measured;
+}
+
 }  // namespace
 
 Polyline centreline(const std::vector<Station>& branch) {
@@ -94,21 +117,10 @@ cv::Point2f direction_at(const Polyline& line, size_t index, float radius) {
   return tangent(line, index, std::max(3.F, 0.7F * radius));
 }
 
-MeasuredCrack measure_crack(const cv::Mat3b& photo, const Crack& crack, bool thin_mask) {
-  std::map<std::pair<float, float>, int> meetings;
-  for (const Branch& branch : crack.branches) {
-    for (const cv::Point2f end : {branch.points.front(), branch.points.back()}) ++meetings[{end.x, end.y}];
-  }
-  const auto is_junction = [&](cv::Point2f end) { return meetings[{end.x, end.y}] > 2; };
-  MeasuredCrack measured{.confidence = crack.confidence};
-  for (const Branch& branch : crack.branches) {
-    const Ends ends{.first_is_junction = is_junction(branch.points.front()),
-                    .last_is_junction = is_junction(branch.points.back())};
-    const float radius = thin_mask ? hidden_radius(photo, branch) : 0;
-    std::vector<Station> stations = measure_branch(photo, branch, ends, radius);
-    if (radius > 0 && measured_share(stations) < 0.3) stations = measure_branch(photo, branch, ends, 0);
-    measured.branches.push_back(std::move(stations));
-  }
+std::vector<MeasuredCrack> measure_cracks(const cv::Mat3b& photo, const std::vector<Crack>& cracks, bool thin_mask) {
+  const Development development = judge_development(photo, cracks);
+  std::vector<MeasuredCrack> measured(cracks.size());
+  parallel_for(cracks.size(), [&](size_t i) { measured[i] = measure_along(photo, cracks[i], development, thin_mask); });
   return measured;
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/crack.h"
+#include "measure/development.h"
 
 namespace hairline {
 
@@ -18,6 +19,7 @@ struct Station {
 struct MeasuredCrack {
   std::vector<std::vector<Station>> branches;
   float confidence = 1;
+  Development development;  ///< Of its photo.
 };
 
 Polyline centreline(const std::vector<Station>& branch);
@@ -25,7 +27,14 @@ Polyline centreline(const std::vector<Station>& branch);
 /// The direction that a width is taken across.
 cv::Point2f direction_at(const Polyline& line, size_t index, float radius);
 
-/// Measures along a traced crack. With `thin_mask`, the mask may be a mere line drawn inside a wide crack.
-MeasuredCrack measure_crack(const cv::Mat3b& photo, const Crack& crack, bool thin_mask = false);
+/// Measures along all the traced cracks of a photo, which together show how it was developed. With `thin_mask`, the
+/// mask may be a mere line drawn inside a wide crack.
+std::vector<MeasuredCrack> measure_cracks(const cv::Mat3b& photo, const std::vector<Crack>& cracks,
+                                          bool thin_mask = false);
+
+/// The same for a crack that has only itself to judge the photo by.
+inline MeasuredCrack measure_crack(const cv::Mat3b& photo, const Crack& crack, bool thin_mask = false) {
+  return measure_cracks(photo, {crack}, thin_mask)[0];
+}
 
 }  // namespace hairline
