@@ -3,6 +3,7 @@
 import base64
 import json
 import resource
+import signal
 import struct
 import xml.etree.ElementTree as ET
 
@@ -10,6 +11,8 @@ import cv2
 import numpy as np
 import pytest
 from conftest import files_of, refusal, run
+from pycocotools import mask as coco_masks
+from pycocotools.coco import COCO
 
 BOX = "0 0.5 0.5 0.2 0.2\n"
 
@@ -109,10 +112,10 @@ def test_coco_with_a_dummy_category_and_no_segmentation(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("runs", [[2, 40, 8, 1, 2, 3, 4], "2X18iNJ22"])
-def test_coco_run_lengths(tmp_path, runs):
+def test_coco_run_lengths(tmp_path):
+    runs = [2, 40, 8, 1, 2, 3, 4]
     labels = coco({"segmentation": {"size": [6, 10], "counts": runs}}, size=(10, 6))
-    expected = np.repeat([0, 255, 0, 255, 0, 255, 0], [2, 40, 8, 1, 2, 3, 4]).reshape(10, 6).T
+    expected = np.repeat([0, 255, 0, 255, 0, 255, 0], runs).reshape(10, 6).T
     source = fill(tmp_path / "in", {"a.jpg": concrete(1, 10, 6), "c.json": labels})
     assert (mask_of(source, tmp_path / "out") == expected).all()
 
@@ -164,6 +167,45 @@ def test_labels_follow_a_rotation_tag(tmp_path, labels):
 def test_masks_are_known_by_their_content(tmp_path):
     source = fill(tmp_path / "in", {"wall/a.jpg": concrete(1, 100, 200), "truth/a.png": UPRIGHT_MASK})
     assert boxes(source, tmp_path / "out") == [("wall/a.jpg", "crack", [70, 110, 10, 40])]
+
+
+@pytest.mark.parametrize(
+    ("photo", "label", "given"),
+    [
+        ("annotations/a.jpg", "annotations/a.xml", "annotations"),
+        ("JPEGImages/a.jpg", "Annotations/a.xml", "Annotations"),
+        ("images/a.jpg", "labels/a.png", "."),
+        ("images/photos/a.jpg", "masks/photos/a.png", "."),
+        ("train_img/a.jpg", "train_lab/a.png", "train_lab"),
+        ("a.jpg", "a_mask.png", "."),
+    ],
+)
+def test_layouts(tmp_path, photo, label, given):
+    labels = UPRIGHT_MASK if label.endswith("png") else voc(size=(100, 200))
+    assert counts(check(fill(tmp_path, {photo: concrete(1, 100, 200), label: labels}) / given)) == {"crack": 1}
+
+
+def test_label_studio_short_export(tmp_path):
+    box = {"x": 10, "y": 10, "width": 20, "height": 30, "rectanglelabels": ["crack"]}
+    row = {
+        "image": "s3://b/a.jpg",
+        "annotation_id": 1,
+        "label": [box | {"original_width": 200, "original_height": 100}],
+    }
+    fill(tmp_path, {"in/export.json": [row], "elsewhere/a.jpg": concrete(1)})
+    found = boxes(tmp_path / "in", tmp_path / "out", "--photos", tmp_path / "elsewhere")
+    assert found == [("a.jpg", "crack", [20, 10, 40, 30])]
+
+
+def test_pycocotools_agrees_on_run_lengths_and_on_what_is_written(tmp_path):
+    mask = (concrete(1)[..., 0] > 150).astype(np.uint8)
+    runs = coco_masks.encode(np.asfortranarray(mask))
+    labels = coco({"segmentation": runs | {"counts": runs["counts"].decode()}})
+    source = fill(tmp_path / "in", {"a.jpg": concrete(1), "c.json": labels})
+    assert (mask_of(source, tmp_path / "masks") == 255 * mask).all()
+    boxes(source, tmp_path / "out")
+    written = COCO(tmp_path / "out/annotations.json")
+    assert (written.annToMask(written.anns[1]) == mask).all()
 
 
 def test_check_names_each_bad_file_and_convert_keeps_the_rest(tmp_path):
@@ -264,12 +306,15 @@ def test_nothing_is_overwritten_or_half_written(tmp_path):
     assert files_of(source) == before
 
     def fill_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
-    with pytest.raises(AssertionError):
-        run("dataset", "convert", source, "-o", source / "voc", "--to", "voc", preexec_fn=fill_disk)
-    assert not (source / "voc").exists()
-    run("dataset", "convert", source, "-o", source / "voc", "--to", "voc")
+    convert = ("dataset", "convert", source, "-o", source / "voc", "--to", "voc")
+    assert "cannot write" in run(*convert, code=1, preexec_fn=fill_disk).stderr
+    assert files_of(source) == before and not (source / "voc").exists()
+    fill(source, {".voc.hairline-draft/draft/images/left-by-a-killed-run.jpg": concrete(2)})
+    run(*convert)
+    assert not list(source.rglob("left-by*"))
     assert check(source)["photos"] == check(source / "voc")["photos"] == 1
 
 

@@ -1,5 +1,7 @@
 #include "labels/formats.h"
 
+#include <algorithm>
+
 #include "core/files.h"
 #include "core/text.h"
 #include "media/photo.h"
@@ -17,10 +19,11 @@ void Entry::read_at(const std::string& place, const std::function<void()>& read)
 }
 
 int LabelFile::label(std::string_view name) {
-  name = trim(name);
-  if (const auto known = labels_.find(name); known != labels_.end()) return known->second;
+  std::string line(trim(name));
+  std::ranges::replace_if(line, [](uchar c) { return c < ' '; }, ' ');  // Lists of classes have one on each line.
+  if (const auto known = labels_.find(line); known != labels_.end()) return known->second;
   const int next = static_cast<int>(classes_.size());
-  labels_[classes_.emplace_back(name)] = next;
+  labels_[classes_.emplace_back(line)] = next;
   return next;
 }
 
@@ -39,6 +42,8 @@ LabelFile read_label_file(const fs::path& path) {
       throw Error("not plain text; save it as UTF-8");
     } else if (extension == ".txt") {
       read_yolo(text, file);
+    } else if (trim(text).empty()) {
+      throw Error("the file is empty");
     } else {
       read_json_labels(text, file);
     }

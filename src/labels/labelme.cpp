@@ -4,6 +4,7 @@
 
 #include "core/boxes.h"
 #include "core/files.h"
+#include "core/text.h"
 #include "labels/class_names.h"
 #include "labels/json_labels.h"
 #include "labels/masks.h"
@@ -49,7 +50,7 @@ void read_labelme(const Json& root, LabelFile& file) {
     const std::string place = std::format("shape {}", ++count);
     entry.read_at(place, [&] {
       const std::string name = text(at(shape, "label"));
-      const std::string type = text(at(shape, "shape_type"));
+      const std::string type = lower_case(text(at(shape, "shape_type")));
       if (name.empty()) throw Error("'label' is missing");
       if (is_background(name)) return;
       if (type == "point" || type == "points") {

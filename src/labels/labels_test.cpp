@@ -119,8 +119,9 @@ TEST(Sets, AreReadOneSideAtATime) {
 
 TEST(Masks, ReadAlikeInAnyEncoding) {
   const Scratch scratch;
-  for (const auto& [type, ink] : {std::pair(CV_8U, cv::Scalar(255)), std::pair(CV_8U, cv::Scalar(1)),
-                                  std::pair(CV_16U, cv::Scalar(1)), std::pair(CV_8UC3, cv::Scalar(0, 0, 128))}) {
+  for (const auto& [type, ink] :
+       {std::pair(CV_8U, cv::Scalar(255)), std::pair(CV_8U, cv::Scalar(1)), std::pair(CV_16U, cv::Scalar(1)),
+        std::pair(CV_8UC3, cv::Scalar(0, 0, 128)), std::pair(CV_8UC4, cv::Scalar(0, 0, 0, 255))}) {
     cv::Mat mask = cv::Mat::zeros(20, 30, type);
     mask.row(5) = ink;
     write_image(scratch / "a.png", mask);

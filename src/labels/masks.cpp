@@ -6,18 +6,34 @@
 
 #include "core/files.h"
 #include "labels/outlines.h"
+#include "media/photo.h"
 
 namespace hairline {
 namespace {
 
 constexpr std::string_view kNameClasses = "list the classes in a classes.txt beside the folder of masks";
 
+/// Painting programs leave the background transparent, and the ink may then be of any colour, even black.
+cv::Mat without_alpha(const cv::Mat& image) {
+  cv::Mat alpha;
+  cv::Mat colours;
+  cv::extractChannel(image, alpha, 3);
+  cv::cvtColor(image, colours, cv::COLOR_BGRA2BGR);
+  const cv::Mat clear = alpha <= cv::norm(alpha, cv::NORM_INF) / 2;
+  colours.setTo(0, clear);
+  return cv::countNonZero(clear) > 0 && cv::norm(colours, cv::NORM_INF) == 0 ? alpha : colours;
+}
+
 cv::Mat decode(std::string_view bytes) {
   if (bytes.empty() || bytes.size() > INT_MAX) return {};
   try {
-    return cv::imdecode({reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size())},
-                        cv::IMREAD_ANYCOLOR | cv::IMREAD_ANYDEPTH);
+    if (bytes.starts_with("\xFF\xD8")) return decode_photo(bytes);  // Which refuses one that is cut short.
+    const cv::Mat image = cv::imdecode({reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size())},
+                                       cv::IMREAD_UNCHANGED);
+    return image.channels() == 4 ? without_alpha(image) : image;
   } catch (const cv::Exception&) {
+    return {};
+  } catch (const UnreadablePhoto&) {
     return {};
   }
 }

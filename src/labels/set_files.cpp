@@ -23,6 +23,7 @@ struct Meaning {
   std::string side;
   bool photos = false;
   bool labels = false;
+  bool masks = false;
 
   [[nodiscard]] bool any() const { return photos || labels || !side.empty(); }
 };
@@ -40,6 +41,7 @@ Meaning meaning_of(const std::string& name) {
       meaning.side = sides.at(word);
     } else if (!numbered && (kPhotoFolders.contains(word) || kLabelFolders.contains(word))) {
       (kPhotoFolders.contains(word) ? meaning.photos : meaning.labels) = true;
+      meaning.masks = meaning.masks || word.starts_with("mask") || word == "segmentationclass";
     } else {
       return {};
     }
@@ -76,6 +78,18 @@ std::vector<fs::directory_entry> list_folder(const fs::path& folder) {
   return entries;
 }
 
+/// Whether the first few pictures of a folder all look like masks.
+bool starts_with_masks(const std::vector<fs::directory_entry>& entries) {
+  constexpr int kSamples = 3;
+  int masks = 0;
+  for (const fs::path& path : entries) {
+    if (!looks_like_photo(path) || path.filename().string().starts_with('.')) continue;
+    if (!looks_like_mask(path)) return false;
+    if (++masks == kSamples) break;
+  }
+  return true;
+}
+
 }  // namespace
 
 SetFiles::SetFiles(const fs::path& input, const fs::path& photo_folder) {
@@ -99,6 +113,7 @@ SetFiles::SetFiles(const fs::path& input, const fs::path& photo_folder) {
   }
   SetFolder& root = enter(parent, scope, "");
   root.of_labels = meaning_of(own_name(scope)).labels || (ladder.size() > 2 && meaning_of(own_name(ladder[1])).labels);
+  root.of_masks = meaning_of(own_name(scope)).masks;
   search(root, 0);
 
   if (!photo_folder.empty()) {
@@ -122,8 +137,14 @@ SetFolder& SetFiles::enter(const SetFolder* parent, const fs::path& path, const 
   folder.parent = parent;
   folder.class_lists.clear();
   const Meaning meaning = meaning_of(name);
-  if (meaning.photos || meaning.labels)
-    std::tie(folder.of_photos, folder.of_labels) = std::pair(meaning.photos, meaning.labels);
+  // The folders inside masks/ repeat those inside images/, whatever they are called.
+  const bool repeated = folder.of_masks && parent->named;
+  folder.named = !name.empty();
+  if ((meaning.photos || meaning.labels) && !repeated) {
+    folder.of_photos = meaning.photos;
+    folder.of_labels = meaning.labels;
+    folder.of_masks = meaning.masks;
+  }
   if (folder.side.empty() && !meaning.side.empty()) {
     folder.side = meaning.side;
     folder.key += (meaning.photos || meaning.labels ? meaning.side : name) + '/';
@@ -136,7 +157,10 @@ SetFolder& SetFiles::enter(const SetFolder* parent, const fs::path& path, const 
 
 void SetFiles::search(SetFolder& folder, int depth) {
   if (!visited_.insert(fs::canonical(folder.path)).second) return;  // Links can form circles.
-  for (const fs::directory_entry& entry : list_folder(folder.path)) {
+  const std::vector<fs::directory_entry> entries = list_folder(folder.path);
+  // A folder called labels/ may hold masks, or the photos beside their label files.
+  const bool of_masks = folder.of_masks || (folder.of_labels && starts_with_masks(entries));
+  for (const fs::directory_entry& entry : entries) {
     const fs::path& path = entry.path();
     const std::string name = path.filename();
     const std::string lower = lower_case(name);
@@ -146,7 +170,7 @@ void SetFiles::search(SetFolder& folder, int depth) {
       if (!is_output_folder(path) || (depth == 0 && meaning_of(name).any()))
         search(enter(&folder, path, name), depth + 1);
     } else if (looks_like_photo(path)) {
-      (folder.of_labels || stem_of(lower).ends_with(kMaskSuffix) ? masks : photos).push_back({&folder, name});
+      (of_masks || stem_of(lower).ends_with(kMaskSuffix) ? masks : photos).push_back({&folder, name});
     } else if (is_class_list(path)) {
       folder.class_lists.push_back(path);
     } else if (lower.ends_with(".txt") || lower.ends_with(".xml") || lower.ends_with(".json")) {
@@ -173,17 +197,18 @@ void SetFiles::search_around(const fs::path& scope) {
     if (!fs::is_directory(path)) continue;
     SetFolder& folder = enter(&folders_.front(), path, side.empty() ? entry.path().filename() : "");
     folder.of_labels = other.labels;
+    folder.of_masks = other.masks;
     folder.of_photos = !other.labels;
     search(folder, 1);
   }
 }
 
 void SetFiles::find_masks_by_content() {
-  constexpr int kSamples = 3;
-  std::map<const SetFolder*, int> votes;
+  std::set<const SetFolder*> seen;
   std::set<const SetFolder*> of_photos;
   for (const SetFile& file : photos) {
-    if (votes[file.folder]++ < kSamples && !looks_like_mask(file.path())) of_photos.insert(file.folder);
+    if (seen.insert(file.folder).second && !starts_with_masks(list_folder(file.folder->path)))
+      of_photos.insert(file.folder);
   }
   const auto moved =
       std::ranges::stable_partition(photos, [&](const SetFile& file) { return of_photos.contains(file.folder); });
@@ -223,7 +248,7 @@ std::vector<size_t> PhotoIndex::best(const SetFile& label, const std::string& st
   const SetFolder& home = *label.folder;
   const bool must_be_beside = one_photo && keys_.contains(home.key);
   std::vector<size_t> found;
-  std::tuple<size_t, bool, bool, bool> highest;
+  std::tuple<size_t, bool, bool, bool, bool> highest;
   for (const size_t i : candidates->second) {
     const SetFolder& folder = *photos_[i].folder;
     if (must_be_beside && folder.key != home.key) continue;
@@ -237,7 +262,7 @@ std::vector<size_t> PhotoIndex::best(const SetFile& label, const std::string& st
     const bool named =
         !folder.side.empty() && lower_case(label.name).find(folder.side.substr(0, 3)) != std::string::npos;
     const std::tuple score(parts, folder.key == home.key, named || (!home.side.empty() && folder.side == home.side),
-                           stem_of(photos_[i].name) == stem);
+                           !folder.of_labels, stem_of(photos_[i].name) == stem);
     if (found.empty() || score > highest) {
       found.clear();
       highest = score;

@@ -17,6 +17,8 @@ struct SetFolder {
   std::string side;
   bool of_photos = false;  ///< It lies in images/ or its like.
   bool of_labels = false;
+  bool of_masks = false;  ///< Its name says so, whatever its pictures look like.
+  bool named = false;     ///< It lies inside the input, so its own name has counted.
   const SetFolder* parent = nullptr;
   std::vector<fs::path> class_lists;
 };
