@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from browser import CHROMIUM, chromium, evaluate
+from browser import CHROMIUM, Browser, evaluate
 from common import rows
 from conftest import run
 
@@ -71,10 +71,9 @@ def test_a_crack_opens_with_its_picture_profile_overlay_and_zoom(report):
     assert detail > 0 and overlay_draws == [0, True] and zoomed > 2 and heading.startswith("Crack ")
 
 
-def test_prints(report, tmp_path):
-    chromium("--virtual-time-budget=5000", f"--print-to-pdf={tmp_path / 'report.pdf'}", report.as_uri())
-    pdf = (tmp_path / "report.pdf").read_bytes()
-    assert pdf.count(b"/Subtype /Image") >= 6
+def test_prints(report):
+    with Browser(report) as browser:
+        assert browser.pdf().count(b"/Subtype /Image") >= 6
 
 
 def test_the_map_opens_and_a_click_on_it_opens_that_crack(report):

@@ -16,6 +16,11 @@ ExitCode run(const InspectOptions& options) {
     code = kSomeUnreadable;
   }
   for (const Statement& statement : summarise(survey)) std::cout << statement.text << '\n';
+  for (const std::string& line : describe_lost_decisions(survey)) complain(line);
+  if (!survey.kept_copy.empty())
+    std::cout << std::format("The reviewed report that was here is kept in {}\n", survey.kept_copy.string());
+  if (const std::string reason = survey.draft_reason(); !reason.empty())
+    std::cout << std::format("DRAFT: {}.\n", reason);
   std::cout << std::format("Report: {}\n", (options.output / "report.html").string());
   return code;
 }
@@ -24,27 +29,12 @@ ExitCode run(const InspectOptions& options) {
 
 void add_inspect(CommandLine& line) {
   const auto options = std::make_shared<InspectOptions>();
-  Command command = line.add("inspect", "Find, measure and grade the cracks in photos, and write a report",
-                             [=] { return run(*options); });
-  command.photos(options->inputs).output(options->output, "The folder for the report and its tables");
-  for (const ScaleKey& key : scale_keys()) {
-    command.option("--" + key.name, key.placeholder, key.help,
-                   [&key, options](const std::string& text) { key.read(options->scale, text); });
-    if (key.repeatable) command.repeatable();
-  }
-  command.camera_table(options->camera_table)
-      .option(
-          "--standard", options->standard,
-          "aashto-rc, aashto-psc, aci-224r/CLASS, eurocode-2/CLASS or a rule file (default: the worse of AASHTO's two)")
-      .option("--site", options->site,
-              "A YAML file that maps folders to elements, each with its own standard and scale")
-      .option("--poses", options->poses,
-              "A COLMAP or OpenSfM reconstruction of the photos, for surfaces that are not flat")
-      .option("--quality", options->quality, "flag inspects every photo; paper drops some by the rule of Yang et al.")
-      .one_of({"flag", "paper"})
-      .option("--from-masks", options->source.masks, "Measure the masks in this folder instead of detecting")
-      .model(options->source.model)
-      .flag("--replace", options->replace, "Overwrite a survey of other photos in the output folder")
+  line.add("inspect", "Find, measure and grade the cracks in photos or video, and write a report",
+           [=] { return run(*options); })
+      .option("inputs", options->inputs, "Photos, videos, and folders of them")
+      .required()
+      .output(options->output, "The folder for the report and its tables")
+      .options(options_of(*options))
       .threads();
 }
 

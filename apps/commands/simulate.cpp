@@ -14,6 +14,7 @@ ExitCode run(const SimulateOptions& options) {
                            count_of(options.photos.area(), "photo"), count_of(options.cracks, "crack"),
                            distance_mm / 1000, options.gsd_mm, (options.output / "photos").string(),
                            (options.output / "truth.csv").string());
+  if (options.later) std::cout << std::format("The later flight: {}\n", (options.output / "later/photos").string());
   return kDone;
 }
 
@@ -43,6 +44,12 @@ void add_simulate(CommandLine& line) {
       .flag("--lime-filled", options->lime_filled, "Fill the cracks with white efflorescence")
       .option("--texture", options->texture, "Photos of sound concrete to cover the wall with")
       .length("--marker", options->marker_mm, "Put an ArUco marker of this side in the wall's top left corner")
+      .option("--later", "PERCENT",
+              "Fly the wall again into later/, with another camera and this share of its cracks new, longer or wider",
+              [options](const std::string& text) {
+                options->later = parse_in_range(text.substr(0, text.find('%')), 0, 100) / 100;
+              })
+      .length("--later-gsd", options->later_gsd_mm, "The size of a pixel in that flight (default: a quarter more)")
       .integer("--seed", options->seed, 0, INT_MAX, "Another seed gives another wall")
       .threads();
 }

@@ -1,5 +1,6 @@
 #include "measure/grade.h"
 
+#include <algorithm>
 #include <cmath>
 #include <format>
 
@@ -7,7 +8,7 @@
 
 namespace hairline {
 
-Grade grade(const Gradable& crack, const std::vector<Standard>& standards) {
+Grade grade(const Gradable& crack, const std::vector<Standard>& standards, const UnitSystem& units) {
   const double widest = crack.width + crack.uncertainty;
   const double narrowest = crack.is_bound ? 0 : crack.width - crack.uncertainty;
   const double spacing = crack.spacing.value_or(INFINITY);
@@ -32,11 +33,31 @@ Grade grade(const Gradable& crack, const std::vector<Standard>& standards) {
     result.uncertain = best < worst;
     spacing_decided = standard.band_of(result.uncertain ? widest : narrowest) < worst;
   }
-  const std::string width = crack.is_bound ? std::format("width at most {:.2f} mm", widest)
-                                           : std::format("width {:.2f} +- {:.2f} mm", crack.width, crack.uncertainty);
+  const std::string width = crack.is_gauged  ? "gauge reading " + units.width.text(crack.width)
+                            : crack.is_bound ? "width at most " + units.width.text(widest)
+                                             : std::format("width {} +- {}", units.width.figure(crack.width),
+                                                           units.width.text(crack.uncertainty));
   result.reason =
-      std::format("{}: {}", spacing_decided ? std::format("spacing {:.0f} mm", spacing) : width, join(verdicts, "; "));
+      std::format("{}: {}", spacing_decided ? "spacing " + units.length.text(spacing) : width, join(verdicts, "; "));
   return result;
+}
+
+std::optional<double> severity_of(const std::string& state, const std::vector<Standard>& standards) {
+  for (const Standard& standard : standards) {
+    const auto band = std::ranges::find(standard.bands, state, &Band::state);
+    if (band != standard.bands.end())
+      return static_cast<double>(band - standard.bands.begin()) / static_cast<double>(standard.bands.size() - 1);
+  }
+  return state == kStructuralReviewState ? std::optional(2.) : std::nullopt;
+}
+
+Grade overrule(const std::optional<Grade>& suggested, const std::string& state,
+               const std::vector<Standard>& standards) {
+  return {.standard = suggested ? suggested->standard : standards[0].name,
+          .state = state,
+          .severity = *severity_of(state, standards),
+          .reason = "set by the reviewer" + (suggested ? "; suggested by " + suggested->reason : ""),
+          .states = std::vector(standards.size(), state)};
 }
 
 }  // namespace hairline

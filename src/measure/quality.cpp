@@ -14,7 +14,7 @@ constexpr double kMaxBlurPx = 2;
 constexpr double kMinContrast = 1.2;
 constexpr int kDarkLevel = 30;
 constexpr int kBlownLevel = 250;
-constexpr int kGrid = 32;
+constexpr int kGrid = kUsableGrid;
 
 const std::array<cv::Point, 4> kDirections = {{{1, 0}, {0, 1}, {1, 1}, {-1, 1}}};
 

@@ -6,6 +6,8 @@
 
 namespace hairline {
 
+inline constexpr int kUsableGrid = 32;
+
 struct Quality {
   /// Yang et al. (2024): the mean over pixels of the summed grey differences to eight neighbours, each over its
   /// distance.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/files.h"
 #include "core/settings.h"
 #include "core/text.h"
 #include "core/units.h"
@@ -37,9 +38,13 @@ std::vector<Band> read_states(const Setting& list) {
   return bands;
 }
 
-Standard read_standard(const Setting& file, const std::string& name, const std::string& chosen_class) {
+Standard read_standard(const Setting& file, std::string_view text, const std::string& name,
+                       const std::string& chosen_class) {
   file.allow_only({"title", "source", "states", "classes"});
-  Standard standard{.name = name, .title = file["title"].text(), .source = file["source"].text()};
+  Standard standard{.name = name,
+                    .title = file["title"].text(),
+                    .source = file["source"].text(),
+                    .version = fingerprint(text).substr(0, 8)};
   if (file.has("states") == file.has("classes")) file.fail("give either 'states' or 'classes'");
   if (file.has("states")) {
     if (!chosen_class.empty()) throw UsageError("the standard {} has no classes", name);
@@ -66,10 +71,11 @@ Standard load_standard(const std::string& name) {
   for (const auto& [base, chosen_class] :
        {std::pair(path, fs::path()), std::pair(path.parent_path(), path.filename())}) {
     if (const auto found = built_in.find(lower_case(base.string())); found != built_in.end()) {
-      return read_standard(Setting::parse(found->second, found->first), found->first, chosen_class.string());
+      return read_standard(Setting::parse(found->second, found->first), found->second, found->first,
+                           chosen_class.string());
     }
     if (fs::is_regular_file(base))
-      return read_standard(Setting::load(base), base.filename().string(), chosen_class.string());
+      return read_standard(Setting::load(base), read_file(base), base.filename().string(), chosen_class.string());
   }
   std::vector<std::string> names;
   names.reserve(built_in.size());

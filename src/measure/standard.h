@@ -13,11 +13,15 @@ struct Band {
   double spaced_under_mm = 0;  ///< Cracks closer together than this get at least this state.
 };
 
+/// AASHTO's state that calls for a structural review. No width gives it; a reviewer may, under any standard.
+inline const std::string kStructuralReviewState = "4";
+
 /// A rule for grading by width and spacing, read from a file such as data/standards/aashto-rc.yaml.
 struct Standard {
   std::string name;
   std::string title;
   std::string source;
+  std::string version;      ///< The start of its file's fingerprint, which any edit changes.
   std::vector<Band> bands;  ///< From best to worst.
 
   [[nodiscard]] size_t band_of(double width_mm) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/examine.h"
+#include "pipeline/video_frames.h"
 
 namespace hairline {
 
@@ -8,17 +9,24 @@ struct InspectOptions {
   std::vector<fs::path> inputs;
   fs::path output;
   CrackSource source;
+  FrameOptions frames;
   ScaleSettings scale;
   fs::path site;
   fs::path poses;
   fs::path camera_table;
+  fs::path review;
+  Cover cover;
+  std::string units = "metric";
   std::string standard;
   std::string quality = "flag";  ///< `flag` inspects every photo; `paper` drops some by the paper's rule.
   bool replace = false;          ///< Whether a survey of other photos in the output folder may be overwritten.
 };
 
-/// The main job: writes report.html, cracks.csv, photos.csv, survey.json, map.dxf and cracks.geojson to the output
-/// folder.
+/// All but the inputs and the output.
+OptionList options_of(InspectOptions& options);
+
+/// The main job: writes report.html, cracks.csv, photos.csv, elements.csv, survey.json, map.dxf and cracks.geojson to
+/// the output folder.
 Survey inspect(const InspectOptions& options, const Progress& progress = no_progress);
 
 }  // namespace hairline

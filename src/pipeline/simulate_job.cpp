@@ -9,14 +9,23 @@
 #include "media/photo.h"
 #include "media/photo_files.h"
 #include "report/csv.h"
+#include "synth/ageing.h"
 #include "synth/paths.h"
 #include "synth/shot.h"
 
 namespace hairline {
 namespace {
 
-constexpr double kFocalMm = 12;
 constexpr double kSensorWidthMm = 13.2;
+
+/// What sets one flight over a wall apart from another.
+struct Outing {
+  std::string model = "Simulated";
+  double focal_mm = 12;
+  Optics optics;
+  uint64_t seed = 0;
+  std::vector<std::string> changes;  ///< Of each crack since the flight before, if there was one.
+};
 
 /// The place on the wall that the photo of a column and row is aimed at.
 cv::Point2d target_of(const SimulateOptions& options, cv::Point2d position) {
@@ -86,14 +95,18 @@ Reconstruction reconstruct(const Wall& wall, std::vector<PosedPhoto> photos, Ran
   return result;
 }
 
-void write_truth(const fs::path& output, const Wall& wall, double distance_mm, const std::vector<Json>& photos) {
+void write_truth(const fs::path& output, const Wall& wall, double distance_mm, const std::vector<Json>& photos,
+                 const std::vector<std::string>& changes) {
   Json truth = {{"wall_mm", {wall.size_mm.width, wall.size_mm.height}},
                 {"distance_mm", distance_mm},
                 {"cracks", Json::array()},
                 {"photos", photos}};
-  std::string csv = csv_header(crack_truth(0, {}));
+  Json header = crack_truth(0, {});
+  if (!changes.empty()) header["change"] = "";
+  std::string csv = csv_header(header);
   for (size_t i = 0; i < wall.cracks.size(); ++i) {
     Json& entry = truth["cracks"].emplace_back(crack_truth(i + 1, truth_of(wall, wall.cracks[i])));
+    if (!changes.empty()) entry["change"] = changes[i];
     csv += csv_line(entry);
     for (const Stroke& stroke : wall.cracks[i])
       entry["branches"].push_back({{"points_mm", polyline_json(stroke.points)}, {"widths_mm", stroke.widths}});
@@ -102,31 +115,24 @@ void write_truth(const fs::path& output, const Wall& wall, double distance_mm, c
   write_file(output / "truth.json", to_text(truth) + "\n");
 }
 
-}  // namespace
-
-double simulate(const SimulateOptions& options, const Progress& progress) {
-  if (options.min_width_mm > options.max_width_mm) throw UsageError("--min-width is more than --max-width");
-  if (options.max_width_mm > 500 * options.gsd_mm) throw UsageError("--max-width is over 500 pixels; check --gsd");
-  if (fs::exists(options.output) && !fs::is_empty(options.output))
-    throw Error("{} is not empty; simulate into a new folder", options.output);
-  const auto seed = static_cast<uint64_t>(options.seed);
-  Random random{seed};
-  const Wall wall = build_wall(options, random);
+/// Returns the camera's distance.
+double fly(const Wall& wall, const SimulateOptions& options, const Outing& outing, Random& random,
+           const Progress& progress) {
   const FolderLock lock(options.output, {"masks"});
   const double px_per_mm = std::max(options.pixels.width, options.pixels.height) / kSensorWidthMm;
-  Camera camera = Camera::ideal(options.pixels, kFocalMm * px_per_mm, 0.001);
+  Camera camera = Camera::ideal(options.pixels, outing.focal_mm * px_per_mm, 0.001);
   camera.distortion[0] = options.distortion;
   const double distance_mm = options.gsd_mm * camera.focal.x;
   const Metadata metadata{.make = "Hairline",
-                          .model = "Simulated",
+                          .model = outing.model,
                           .recorded_size = options.pixels,
-                          .focal_mm = kFocalMm,
+                          .focal_mm = outing.focal_mm,
                           .sensor_px_per_mm = px_per_mm};
 
   std::vector<Json> truths(options.photos.area());
   std::vector<PosedPhoto> posed(truths.size());
   parallel_for(truths.size(), "Rendering", progress, [&](size_t i) {
-    Random own{seed, i};
+    Random own{outing.seed, i};
     const auto stray = [&](double deviation) {
       return options.jitter * deviation * std::clamp(own.normal(), -2.F, 2.F);
     };
@@ -137,22 +143,63 @@ double simulate(const SimulateOptions& options, const Progress& progress) {
     const cv::Point2d tilt{wall.section.turn_deg(target) + stray(3), options.tilt_deg + stray(3)};
     const double roll = stray(2);
     const Pose pose = aim_at(wall.section.point(target), distance_mm * (1 + stray(0.04)), tilt, roll);
-    const Optics optics{.exposure = static_cast<float>(std::exp(stray(0.15))),
-                        .blur_px = static_cast<float>(options.blur_px),
-                        .finished = !options.plain_gamma};
+    Optics optics = outing.optics;
+    optics.exposure *= static_cast<float>(std::exp(stray(0.15)));
     const Shot shot = shoot(wall, camera, pose, optics, own);
     posed[i] = {.name = std::format("wall-{:04}.jpg", i + 1), .camera = camera, .pose = pose};
     write_file(options.output / "photos" / posed[i].name, with_exif(encode_image(shot.photo, ".jpg", 92), metadata));
     write_image((options.output / "masks" / posed[i].name).replace_extension(".png"), shot.mask);
     truths[i] = photo_truth(posed[i].name, shot, pose);
   });
-  write_calibration(options.output / "camera.yml", {.camera = camera, .model = metadata.model, .focal_mm = kFocalMm});
-  write_truth(options.output, wall, distance_mm, truths);
+  write_calibration(options.output / "camera.yml",
+                    {.camera = camera, .model = metadata.model, .focal_mm = outing.focal_mm});
+  write_truth(options.output, wall, distance_mm, truths, outing.changes);
   if (options.poses) {
     const Reconstruction reconstruction = reconstruct(wall, posed, random);
     write_colmap(options.output / "colmap", reconstruction);
     write_opensfm(options.output / "opensfm/reconstruction.json", reconstruction);
   }
+  return distance_mm;
+}
+
+/// Covers the same wall from another distance, with a wider and softer lens, a noisier sensor, and other light.
+void fly_again(const WallHistory& history, const SimulateOptions& first, Random& random, const Progress& progress) {
+  SimulateOptions options = first;
+  options.output = first.output / "later";
+  options.gsd_mm = first.later_gsd_mm > 0 ? first.later_gsd_mm : 1.25 * first.gsd_mm;
+  const auto photos_for = [&](double wall_mm, int pixels) {
+    return 1 + std::max(0, cvCeil((wall_mm / (pixels * options.gsd_mm) - 1) / (1 - options.overlap) - 0.05));
+  };
+  options.photos = {photos_for(history.later.size_mm.width, options.pixels.width),
+                    photos_for(history.later.size_mm.height, options.pixels.height)};
+  const float warmth = 0.12F * random.sign();
+  const Optics optics{.exposure = std::exp(0.4F * random.sign()),
+                      .tint = {1 - warmth, 1, 1 + warmth},
+                      .blur_px = static_cast<float>(first.blur_px + 0.2),
+                      .noise = 0.02F};
+  fly(history.later, options,
+      {.model = "Simulated wide", .focal_mm = 8.8, .optics = optics, .seed = random.next(), .changes = history.changes},
+      random, progress);
+}
+
+}  // namespace
+
+double simulate(const SimulateOptions& options, const Progress& progress) {
+  if (options.min_width_mm > options.max_width_mm) throw UsageError("--min-width is more than --max-width");
+  if (options.max_width_mm > 500 * options.gsd_mm) throw UsageError("--max-width is over 500 pixels; check --gsd");
+  if (options.later_gsd_mm > 0 &&
+      (!options.later || std::abs(std::log2(options.later_gsd_mm / options.gsd_mm)) > 2.001))
+    throw UsageError("--later-gsd needs --later, and must be within four times --gsd");
+  if (fs::exists(options.output) && !fs::is_empty(options.output))
+    throw Error("{} is not empty; simulate into a new folder", options.output);
+  const Outing outing{.optics = {.blur_px = static_cast<float>(options.blur_px), .finished = !options.plain_gamma},
+                      .seed = static_cast<uint64_t>(options.seed)};
+  Random random{outing.seed};
+  const Wall wall = build_wall(options, random);
+  if (!options.later) return fly(wall, options, outing, random, progress);
+  const WallHistory history = age_wall(wall, *options.later, random);
+  const double distance_mm = fly(history.earlier, options, outing, random, progress);
+  fly_again(history, options, random, progress);
   return distance_mm;
 }
 

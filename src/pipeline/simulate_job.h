@@ -1,6 +1,7 @@
 #pragma once
 
 #include <opencv2/core/types.hpp>
+#include <optional>
 
 #include "core/error.h"
 #include "core/progress.h"
@@ -28,6 +29,9 @@ struct SimulateOptions {
   double marker_mm = 0;
   fs::path texture;  ///< Photos of sound concrete to cover the wall with; empty for made-up concrete.
   int seed = 1;
+  /// Where given, the wall is flown again into later/, with this share of its cracks changed.
+  std::optional<double> later;
+  double later_gsd_mm = 0;  ///< 0 for a quarter more than `gsd_mm`.
 };
 
 /// Writes photos/ of a cracked wall, with masks/, truth.csv, truth.json and camera.yml beside them. Returns the

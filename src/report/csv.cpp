@@ -22,9 +22,11 @@ std::string cell(const Json& value) {
 
 }  // namespace
 
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 std::string csv_header(const Json& row) {
   std::vector<std::string> keys;
-  for (const auto& item : row.items()) keys.push_back(item.key());
+  for (const auto& item : row.items()) keys.push_back(cell(item.key()));
   return join(keys, ",") + "\n";
 }
 

@@ -5,6 +5,9 @@
 
 namespace hairline {
 
+/// Empty text is a cell that is not known.
+nlohmann::ordered_json text_or_null(const std::string& text);
+
 /// The keys of a JSON object as a line of CSV.
 std::string csv_header(const nlohmann::ordered_json& row);
 

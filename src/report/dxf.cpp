@@ -31,6 +31,8 @@ std::string dxf_text(const std::string& text) {
 
 class Drawing {
  public:
+  explicit Drawing(const UnitSystem& units) : units_(units) {}
+
   void line(const std::string& layer, Colour colour, const std::vector<cv::Vec3d>& points, bool closed = false) {
     const bool spatial = std::ranges::any_of(points, [](const cv::Vec3d& point) { return point[2] != 0; });
     start("POLYLINE", layer, colour, {});
@@ -44,12 +46,13 @@ class Drawing {
 
   void label(cv::Vec3d at, double height, const std::string& text) {
     start("TEXT", "LABELS", kInk, at);
-    entities_ += std::format("40\n{:.2f}\n1\n{}\n", height, dxf_text(text));
+    entities_ += std::format("40\n{}\n1\n{}\n", units_.width.figure(height), dxf_text(text));
   }
 
   [[nodiscard]] std::string finish() const {
     std::string text =
-        "0\nSECTION\n2\nHEADER\n9\n$ACADVER\n1\nAC1009\n9\n$INSUNITS\n70\n4\n0\nENDSEC\n0\nSECTION\n2\nTABLES\n"
+        std::format("0\nSECTION\n2\nHEADER\n9\n$ACADVER\n1\nAC1009\n9\n$INSUNITS\n70\n{}\n", units_.is_us() ? 1 : 4) +
+        "0\nENDSEC\n0\nSECTION\n2\nTABLES\n"
         "0\nTABLE\n2\nLTYPE\n70\n1\n0\nLTYPE\n2\nCONTINUOUS\n70\n0\n3\nSolid line\n72\n65\n73\n0\n40\n0\n0\nENDTAB\n";
     text += std::format("0\nTABLE\n2\nLAYER\n70\n{}\n", layers_.size());
     for (const auto& [name, colour] : layers_)
@@ -60,9 +63,11 @@ class Drawing {
  private:
   void start(std::string_view type, const std::string& layer, Colour colour, cv::Vec3d at) {
     layers_.emplace(layer, colour);
-    entities_ += std::format("0\n{}\n8\n{}\n10\n{:.2f}\n20\n{:.2f}\n30\n{:.2f}\n", type, layer, at[0], at[1], at[2]);
+    entities_ += std::format("0\n{}\n8\n{}\n10\n{}\n20\n{}\n30\n{}\n", type, layer, units_.width.figure(at[0]),
+                             units_.width.figure(at[1]), units_.width.figure(at[2]));
   }
 
+  UnitSystem units_;
   std::map<std::string, Colour> layers_;
   std::string entities_;
 };
@@ -72,7 +77,7 @@ std::pair<std::string, Colour> layer_of(const std::optional<Grade>& grade) {
   std::string name = "STATE_" + grade->state.substr(0, 24);
   for (char& c : name)
     c = static_cast<unsigned char>(c) < 128 && std::isalnum(c) != 0 ? static_cast<char>(std::toupper(c)) : '_';
-  return {name, grade->severity == 0 ? kGreen : grade->severity == 1 ? kRed : kOrange};
+  return {name, grade->severity == 0 ? kGreen : grade->severity >= 1 ? kRed : kOrange};
 }
 
 using Placing = std::function<cv::Vec3d(cv::Vec3d)>;
@@ -123,8 +128,10 @@ double draw_face(Drawing& drawing, const Survey& survey, size_t index, double le
       for (const Sample& sample : line) points.push_back(place(sample.place));
       drawing.line(layer, colour, points);
     }
+    const bool is_bound = !crack->size.width && !crack->review.gauge_mm;
+    const auto width_mm = crack->width_max_mm();
     const std::string width =
-        crack->size.width_max ? std::format(": {}{:.2f} mm", crack->size.width ? "" : "<", *crack->size.width_max) : "";
+        width_mm ? std::format(": {}{}", is_bound ? "<" : "", survey.units.width.text(*width_mm)) : "";
     drawing.label(place(crack->size.widest.place) + cv::Vec3d(letters / 2, 0, 0), letters,
                   std::format("{}{}", crack->id, width));
   }
@@ -134,7 +141,7 @@ double draw_face(Drawing& drawing, const Survey& survey, size_t index, double le
 }  // namespace
 
 std::string map_dxf(const Survey& survey) {
-  Drawing drawing;
+  Drawing drawing(survey.units);
   double left = 0;
   for (size_t face = 0; face < survey.faces.size(); ++face) {
     if (!survey.faces[face].scale_source.empty()) left += 1.2 * draw_face(drawing, survey, face, left);

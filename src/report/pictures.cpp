@@ -39,14 +39,14 @@ cv::Mat3b pack(const cv::Mat3b& photo, const std::vector<cv::Point>& tiles) {
   return sheet;
 }
 
+}  // namespace
+
 int preview_factor(cv::Size photo) {
   constexpr int kMaxPreviewPx = 2048;
   int factor = 1;
   while (std::max(photo.width, photo.height) > factor * kMaxPreviewPx && factor < 256) factor *= 2;
   return factor;
 }
-
-}  // namespace
 
 std::vector<fs::path> picture_files(const fs::path& assets, const std::string& key,
                                     const std::vector<cv::Point>& tiles) {

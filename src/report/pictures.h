@@ -16,6 +16,9 @@ inline constexpr int kDetailTilePx = 128;
 std::vector<cv::Point> write_pictures(const fs::path& assets, const std::string& key, const cv::Mat3b& photo,
                                       const std::vector<MeasuredCrack>& cracks);
 
+/// How many times smaller than a photo its preview is.
+int preview_factor(cv::Size photo);
+
 /// The files that `write_pictures` makes.
 std::vector<fs::path> picture_files(const fs::path& assets, const std::string& key,
                                     const std::vector<cv::Point>& tiles);

@@ -24,23 +24,27 @@ Statement findings(const Survey& survey) {
   counts.reserve(states.size());
   for (const auto& [state, count] : states) counts.push_back(std::format("{} in state {}", count, state));
   return {std::format("{} in {}{}{}.", count_of(survey.cracks.size(), "crack"), photos,
-                      counts.empty() ? "" : ". Suggested: ", join(counts))};
+                      counts.empty()                  ? ""
+                      : survey.draft_reason().empty() ? ": "
+                                                      : ". Suggested: ",
+                      join(counts))};
 }
 
 /// Lengths are totalled apart for the cracks that may be listed more than once.
 void add_totals(const Survey& survey, std::vector<Statement>& lines) {
   for (const bool may_repeat : {false, true}) {
     size_t count = 0;
-    double length_m = 0;
+    double length_mm = 0;
     bool all_metric = true;
     for (const SurveyCrack& crack : survey.cracks) {
       if (crack.may_repeat != may_repeat) continue;
       ++count;
-      length_m += crack.size.length / 1000;
+      length_mm += crack.size.length;
       all_metric = all_metric && crack.metric();
     }
     if (count == 0) continue;
-    const std::string total = count_of(count, "crack") + (all_metric ? std::format(", {:.2f} m in all", length_m) : "");
+    const std::string total =
+        count_of(count, "crack") + (all_metric ? std::format(", {} in all", survey.units.extent.text(length_mm)) : "");
     lines.push_back(
         {may_repeat
              ? std::format("May repeat: {}, from photos that could not be placed on a flat face or off its plane. "
@@ -54,10 +58,11 @@ void add_totals(const Survey& survey, std::vector<Statement>& lines) {
 Statement visibility(const Survey& survey) {
   std::set<double> limits;
   for (const SurveyPhoto& photo : survey.photos) limits.insert(first_limit_mm(survey.element_of(photo).standards));
-  const std::string limit =
-      limits.size() == 1
-          ? std::format("{:.2f} mm, the first limit of the standard,", *limits.begin())
-          : std::format("each element's first limit ({:.2f} to {:.2f} mm)", *limits.begin(), *limits.rbegin());
+  const Unit& unit = survey.units.width;
+  const std::string limit = limits.size() == 1
+                                ? std::format("{}, the first limit of the standard,", unit.text(*limits.begin()))
+                                : std::format("each element's first limit ({} to {})", unit.figure(*limits.begin()),
+                                              unit.text(*limits.rbegin()));
   const size_t total =
       count_photos(survey, [](const SurveyPhoto& p) { return p.status != Status::kSkipped || p.dropped; });
   const size_t seen =
@@ -69,11 +74,38 @@ Statement visibility(const Survey& survey) {
           !all};
 }
 
+void add_review(const Survey& survey, std::vector<Statement>& lines) {
+  if (!survey.review) return;
+  const auto with = [&](Verdict verdict) {
+    return std::ranges::count(survey.cracks, verdict, [](const SurveyCrack& crack) { return crack.review.verdict; });
+  };
+  lines.push_back(
+      {std::format("Review: {} accepted, {} drawn, {} rejected and left out, {} not reviewed.",
+                   with(Verdict::kAccepted), with(Verdict::kDrawn), survey.rejected.size(), with(Verdict::kNone))});
+  if (const size_t lost = describe_lost_decisions(survey).size(); lost > 0)
+    lines.push_back({std::format("{} of the review could not be applied.", count_of(lost, "decision")), true});
+}
+
 }  // namespace
+
+std::vector<std::string> describe_lost_decisions(const Survey& survey) {
+  std::vector<std::string> lines;
+  for (size_t i = 0; survey.review && i < survey.review->decisions.size(); ++i) {
+    const Decision& decision = survey.review->decisions[i];
+    if (decision.failure.empty() || decision.action == Action::kNumber) continue;
+    const PhotoLines& where = decision.mark.lines.empty() ? decision.crack[0] : decision.mark;
+    const cv::Point point = where.lines.empty() || where.lines[0].empty() ? cv::Point2f() : where.lines[0][0];
+    lines.push_back(std::format("Decision {}, '{}' at {}, {} in {}: {}", i + 1,
+                                kActionNames.at(static_cast<size_t>(decision.action)), point.x, point.y, where.photo,
+                                decision.failure));
+  }
+  return lines;
+}
 
 std::vector<Statement> summarise(const Survey& survey) {
   std::vector<Statement> lines = {findings(survey), visibility(survey)};
   add_totals(survey, lines);
+  add_review(survey, lines);
   const auto warn = [&](const std::function<bool(const SurveyPhoto&)>& test, std::string_view what) {
     if (const size_t count = count_photos(survey, test); count > 0)
       lines.push_back({std::format("{} {}", count_of(count, "photo"), what), true});

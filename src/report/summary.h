@@ -13,4 +13,7 @@ struct Statement {
 /// the report open with the same lines.
 std::vector<Statement> summarise(const Survey& survey);
 
+/// A line for each decision of the review that no longer matches.
+std::vector<std::string> describe_lost_decisions(const Survey& survey);
+
 }  // namespace hairline

@@ -14,13 +14,4 @@ std::string survey_json(const Survey& survey);
 /// The survey's elements with their standards.
 nlohmann::ordered_json elements_json(const Survey& survey);
 
-struct EarlierPhoto {
-  fs::path path;
-  std::string fingerprint;
-  bool was_read;
-};
-
-/// The photos that a survey.json was made from. Throws for a newer format.
-std::vector<EarlierPhoto> read_survey_photos(const fs::path& file);
-
 }  // namespace hairline

@@ -6,11 +6,6 @@
 #include "report/csv.h"
 
 namespace hairline {
-namespace {
-
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-}  // namespace
 
 Json crack_row(const Survey& survey, const SurveyCrack& crack) {
   const SurveyPhoto& photo = survey.photos[crack.photo()];
@@ -20,32 +15,46 @@ Json crack_row(const Survey& survey, const SurveyCrack& crack) {
     return crack.metric() ? rounded(value, decimals) : Json();
   };
   const bool mapped = crack.face && survey.faces[*crack.face].kind == FaceKind::kFlat;
-  return {{"id", crack.id},
-          {"element", text_or_null(survey.element_of(photo).name)},
-          {"face", crack.face ? Json(survey.faces[*crack.face].name) : Json()},
-          {"photo", photo.file.name},
-          {"views", crack.views},
-          {"x_px", rounded(size.widest.pixel.x, 1)},
-          {"y_px", rounded(size.widest.pixel.y, 1)},
-          {"face_x_mm", mapped ? mm(size.widest.place[0], 1) : Json()},
-          {"face_y_mm", mapped ? mm(size.widest.place[1], 1) : Json()},
-          {"latitude", crack.position ? Json(rounded(crack.position->latitude, 7)) : Json()},
-          {"longitude", crack.position ? Json(rounded(crack.position->longitude, 7)) : Json()},
-          {"length_px", rounded(size.length_px, 1)},
-          {"length_mm", mm(size.length, 1)},
-          {"width_px", rounded(size.width_px, 2)},
-          {"width_mm", mm(size.width, 3)},
-          {"width_max_mm", mm(size.width_max, 3)},
-          {"width_uncertainty_mm", size.width_max ? mm(crack.uncertainty(), 3) : Json()},
-          {"orientation_deg", std::lround(size.orientation_deg) % 180},
-          {"standard", grade ? Json(grade->standard) : Json()},
-          {"state", grade ? Json(grade->state) : Json()},
-          {"state_uncertain", grade ? Json(grade->uncertain) : Json()},
-          {"state_reason", grade ? Json(grade->reason) : Json()},
-          {"scale_source", text_or_null(crack.scale_source)},
-          {"confidence", rounded(crack.confidence, 2)},
-          {"review", nullptr},
-          {"note", text_or_null(join(crack.notes, "; "))}};
+  std::vector<std::string> notes = crack.review.notes;
+  notes.insert(notes.end(), crack.notes.begin(), crack.notes.end());
+  const std::optional<double> width_max = crack.width_max_mm();
+  const auto uncertainty = width_max && !crack.review.gauge_mm ? std::optional(crack.uncertainty()) : std::nullopt;
+  Json row = {{"id", crack.id},
+              {"element", text_or_null(survey.element_of(photo).name)},
+              {"face", crack.face ? Json(survey.faces[*crack.face].name) : Json()},
+              {"photo", photo.file.name},
+              {"views", crack.views},
+              {"x_px", rounded(size.widest.pixel.x, 1)},
+              {"y_px", rounded(size.widest.pixel.y, 1)},
+              {"face_x_mm", mapped ? mm(size.widest.place[0], 1) : Json()},
+              {"face_y_mm", mapped ? mm(size.widest.place[1], 1) : Json()},
+              {"latitude", crack.position ? Json(rounded(crack.position->latitude, 7)) : Json()},
+              {"longitude", crack.position ? Json(rounded(crack.position->longitude, 7)) : Json()},
+              {"length_px", rounded(size.length_px, 1)},
+              {"length_mm", mm(size.length, 1)},
+              {"width_px", rounded(size.width_px, 2)},
+              {"width_mm", mm(size.width, 3)},
+              {"width_max_mm", rounded(width_max, 3)},
+              {"width_uncertainty_mm", rounded(uncertainty, 3)},
+              {"orientation_deg", std::lround(size.orientation_deg) % 180},
+              {"standard", grade ? Json(grade->standard) : Json()},
+              {"state", grade ? Json(grade->state) : Json()},
+              {"state_uncertain", grade ? Json(grade->uncertain) : Json()},
+              {"state_reason", grade ? Json(grade->reason) : Json()},
+              {"scale_source", text_or_null(crack.scale_source)},
+              {"confidence", rounded(crack.confidence, 2)},
+              {"review", text_or_null(kVerdictNames.at(static_cast<size_t>(crack.review.verdict)))},
+              {"note", text_or_null(join(notes, "; "))}};
+  if (const UnitSystem& units = survey.units; units.is_us()) {
+    const auto inches = [&](std::optional<double> value) {
+      return value ? Json(rounded(units.width.of(*value), 4)) : Json();
+    };
+    row.update({{"length_ft", mm(units.length.of(size.length), 3)},
+                {"width_in", crack.metric() ? inches(size.width) : Json()},
+                {"width_max_in", inches(width_max)},
+                {"width_uncertainty_in", inches(uncertainty)}});
+  }
+  return row;
 }
 
 std::vector<Json> face_rows(const Survey& survey) {
@@ -81,7 +90,7 @@ std::vector<Json> face_rows(const Survey& survey) {
 }
 
 Json photo_row(const Survey& survey, const SurveyPhoto& photo) {
-  const bool read = photo.status != Status::kUnreadable;
+  const bool read = photo.was_read();
   return {{"photo", photo.file.name},
           {"status", to_string(photo.status)},
           {"reason", text_or_null(join(photo.reasons, "; "))},
@@ -92,6 +101,44 @@ Json photo_row(const Survey& survey, const SurveyPhoto& photo) {
           {"mm_per_px", rounded(photo.mm_per_px, 5)},
           {"min_width_mm", rounded(photo.min_width_mm, 3)},
           {"cracks", photo.inspected() ? Json(photo.crack_count) : Json()}};
+}
+
+std::vector<Json> element_rows(const Survey& survey) {
+  Json states = Json::object();
+  for (const Quantities& counted : survey.quantities) {
+    for (const Band& band : survey.site.elements[counted.element].standards[0].bands) states["state_" + band.state];
+  }
+  states["state_" + kStructuralReviewState];
+  std::vector<Json> rows;
+  for (const Quantities& counted : survey.quantities) {
+    const Element& element = survey.site.elements[counted.element];
+    const Measure measure = element.counting.measure;
+    const Unit unit = measure == Measure::kArea     ? survey.units.area
+                      : measure == Measure::kLength ? survey.units.extent
+                                                    : Unit{"each", 1, 0};
+    const auto amount = [&](std::optional<double> value) { return value ? Json(rounded(unit.of(*value), 3)) : Json(); };
+    std::vector<std::string> standards;
+    standards.reserve(element.standards.size());
+    for (const Standard& standard : element.standards) standards.push_back(standard.name);
+    Json& row = rows.emplace_back(Json{{"element", text_or_null(element.name)},
+                                       {"standard", join(standards, " and ")},
+                                       {"measure", kMeasureNames.at(static_cast<size_t>(measure))},
+                                       {"unit", unit.name},
+                                       {"total", amount(counted.total)}});
+    row.update(states);
+    for (const auto& [state, value] : counted.in_state) row["state_" + state] = amount(value);
+    row.update({{"not_inspected", amount(counted.not_inspected)},
+                {"worst_state", text_or_null(counted.worst_state)},
+                {"note", text_or_null(join(counted.notes, "; "))}});
+  }
+  return rows;
+}
+
+std::string elements_csv(const Survey& survey) {
+  const std::vector<Json> rows = element_rows(survey);
+  std::string csv = csv_header(rows.at(0));
+  for (const Json& row : rows) csv += csv_line(row);
+  return csv;
 }
 
 std::string cracks_csv(const Survey& survey) {

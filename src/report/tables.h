@@ -13,6 +13,10 @@ nlohmann::ordered_json photo_row(const Survey& survey, const SurveyPhoto& photo)
 /// Each face with its totals. Spacing is the median of its cracks that have one.
 std::vector<nlohmann::ordered_json> face_rows(const Survey& survey);
 
+/// The rows of elements.csv, in the survey's units. Each has a column for every state that any element has.
+std::vector<nlohmann::ordered_json> element_rows(const Survey& survey);
+
+std::string elements_csv(const Survey& survey);
 std::string cracks_csv(const Survey& survey);
 std::string photos_csv(const Survey& survey);
 

@@ -33,34 +33,42 @@ std::optional<cv::Point2f> PixelFinder::operator()(cv::Point2d on_face) const {
   return camera_.pixel_from_ray(*ray);
 }
 
-void find_coverage(const Survey& survey, Face& face) {
-  if (face.size.empty()) return;
-  const double cell = std::sqrt(face.size.area() / std::min(4e6, 2e4 * static_cast<double>(face.photos.size())));
-  face.coverage = cv::Mat1b(cvCeil(face.size.height / cell), cvCeil(face.size.width / cell), uchar{0});
-  const cv::Size2d step(face.size.width / face.coverage.cols, face.size.height / face.coverage.rows);
-  for (const size_t member : face.photos) {
-    const SurveyPhoto& photo = survey.photos[member];
-    const PixelFinder pixel_of(*photo.placement);
-    const cv::Rect2d box = footprint(*photo.placement);
-    const cv::Rect2f frame({-0.5F, -0.5F}, cv::Size2f(photo.result.size));
+cv::Mat1b coverage_of(const std::vector<std::pair<const SurveyPhoto*, Scale>>& photos, cv::Size2d size) {
+  const double cell = std::sqrt(size.area() / std::min(4e6, 2e4 * static_cast<double>(photos.size())));
+  cv::Mat1b coverage(cvCeil(size.height / cell), cvCeil(size.width / cell), uchar{0});
+  const cv::Size2d step(size.width / coverage.cols, size.height / coverage.rows);
+  for (const auto& [photo, placement] : photos) {
+    const PixelFinder pixel_of(placement);
+    const cv::Rect2d box = footprint(placement);
+    const cv::Rect2f frame({-0.5F, -0.5F}, cv::Size2f(photo->result.size));
     for (int y = std::max(0, cvFloor(box.y / step.height));
-         y < std::min(face.coverage.rows, cvCeil(box.br().y / step.height)); ++y) {
+         y < std::min(coverage.rows, cvCeil(box.br().y / step.height)); ++y) {
       for (int x = std::max(0, cvFloor(box.x / step.width));
-           x < std::min(face.coverage.cols, cvCeil(box.br().x / step.width)); ++x) {
+           x < std::min(coverage.cols, cvCeil(box.br().x / step.width)); ++x) {
         const auto pixel = pixel_of({(x + 0.5) * step.width, (y + 0.5) * step.height});
         if (!pixel || !frame.contains(*pixel)) continue;
-        face.coverage(y, x) = std::max<uchar>(face.coverage(y, x),
-                                              usable_at(photo.result.quality, *pixel, photo.result.size) ? 255 : 128);
+        const bool usable =
+            photo->status != Status::kTooCoarse && usable_at(photo->result.quality, *pixel, photo->result.size);
+        coverage(y, x) = std::max<uchar>(coverage(y, x), usable ? 255 : 128);
       }
     }
   }
   std::vector<std::vector<cv::Point>> outlines;
-  cv::findContours(face.coverage, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
-  cv::Mat1b inside(face.coverage.size(), 0);
+  cv::findContours(coverage, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
+  cv::Mat1b inside(coverage.size(), 0);
   cv::drawContours(inside, outlines, -1, 128, cv::FILLED);
-  face.coverage = cv::max(face.coverage, inside);
-  face.covered_area = step.area() * cv::countNonZero(face.coverage == 255);
-  face.gap_area = step.area() * cv::countNonZero(face.coverage == 128);
+  return cv::max(coverage, inside);
+}
+
+void find_coverage(const Survey& survey, Face& face) {
+  if (face.size.empty()) return;
+  std::vector<std::pair<const SurveyPhoto*, Scale>> photos;
+  photos.reserve(face.photos.size());
+  for (const size_t member : face.photos) photos.emplace_back(&survey.photos[member], *survey.photos[member].placement);
+  face.coverage = coverage_of(photos, face.size);
+  const double cell_area = face.size.area() / static_cast<double>(face.coverage.total());
+  face.covered_area = cell_area * cv::countNonZero(face.coverage == 255);
+  face.gap_area = cell_area * cv::countNonZero(face.coverage == 128);
 }
 
 }  // namespace hairline

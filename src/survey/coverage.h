@@ -19,6 +19,10 @@ class PixelFinder {
   double widest_ray_;  ///< Beyond the frame, a lens model folds points back into it.
 };
 
+/// Over a flat face of this `size`: 0 outside the outline of these photos, 128 where none shows it usably, else 255.
+/// Once photos have been rated, those that are too coarse show nothing usably.
+cv::Mat1b coverage_of(const std::vector<std::pair<const SurveyPhoto*, Scale>>& photos, cv::Size2d size);
+
 /// Fills in a flat face's coverage and areas. A gap lies within its photos' outline, but no photo shows it usably.
 void find_coverage(const Survey& survey, Face& face);
 

@@ -59,6 +59,7 @@ size_t count_misses(const Survey& survey, const SurveyCrack& crack, const std::v
 }
 
 void judge_confidence(const Survey& survey, SurveyCrack& crack, const std::vector<cv::Rect2d>& footprints) {
+  if (crack.review.verdict == Verdict::kDrawn) return;
   const size_t misses = count_misses(survey, crack, footprints);
   if (misses > 0)
     crack.notes.push_back(std::format("not found in {} that should show it", count_of(misses, "other photo")));
@@ -90,24 +91,40 @@ std::optional<GeoPosition> position_of(const Survey& survey, const SurveyCrack& 
 void grade_crack(const Survey& survey, SurveyCrack& crack) {
   const SurveyPhoto& photo = survey.photos[crack.photo()];
   const Dimensions& size = crack.size;
+  if (crack.review.verdict == Verdict::kDrawn && !size.width) {
+    // A drawn line has no thickness that could bound the width.
+    crack.size.width_max.reset();
+    if (!crack.review.gauge_mm) crack.notes.emplace_back("no dark opening to measure; it needs a gauge reading");
+  }
   if (size.oblique_share > 0.1) {
     crack.notes.push_back(
         std::format("{:.0f} % of it is seen only from over {} degrees off square, which gives no width",
                     100 * size.oblique_share, kMaxOffSquareDeg));
   }
-  if (size.width_max && !size.width)
+  const std::optional<double>& gauge_mm = crack.review.gauge_mm;
+  if (size.width_max && !size.width && !gauge_mm)
     crack.notes.emplace_back("no dark opening to measure; the width is an upper bound");
   if (!quality_faults(photo.result.quality).empty()) crack.notes.emplace_back("from a low-quality photo");
-  if (!crack.metric()) return;
-  crack.scale_error =
-      crack.face ? photo.on_face->error_at(size.widest.pixel) : photo.own_scale->error_at(size.widest.pixel);
-  if (!size.width_max) return;
-  crack.grade = grade({.width = *size.width_max,
-                       .uncertainty = crack.uncertainty(),
-                       .is_bound = !size.width,
-                       .spacing = crack.spacing_mm,
-                       .scale_error = crack.scale_error},
-                      survey.element_of(photo).standards);
+  if (crack.metric()) {
+    crack.scale_error =
+        crack.face ? photo.on_face->error_at(size.widest.pixel) : photo.own_scale->error_at(size.widest.pixel);
+  }
+  if (gauge_mm) {
+    crack.notes.push_back("width by gauge" + (crack.metric() && size.width
+                                                  ? "; the photo gave " + survey.units.width.text(*size.width_max)
+                                                  : ""));
+  }
+  const std::vector<Standard>& standards = survey.element_of(photo).standards;
+  if (const auto width = crack.width_max_mm()) {
+    crack.grade = grade({.width = *width,
+                         .uncertainty = crack.uncertainty(),
+                         .is_bound = !size.width && !gauge_mm,
+                         .is_gauged = gauge_mm.has_value(),
+                         .spacing = crack.spacing_mm,
+                         .scale_error = crack.scale_error},
+                        standards, survey.units);
+  }
+  if (!crack.review.state.empty()) crack.grade = overrule(crack.grade, crack.review.state, standards);
 }
 
 }  // namespace

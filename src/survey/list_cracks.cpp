@@ -125,15 +125,31 @@ void list_cracks(Survey& survey) {
   parallel_for(of_photos.size(), [&](size_t i) { of_photos[i] = lay_out(survey, i); });
   for (size_t face = 0; face < survey.faces.size(); ++face) merge_face(survey, face, of_photos);
   for (PhotoCracks& cracks : of_photos) std::ranges::move(cracks.apart, std::back_inserter(survey.cracks));
+  for (size_t i = 0; i < survey.cracks.size(); ++i) survey.cracks[i].id = i + 1;
+  size_cracks(survey);
+}
 
-  parallel_for(survey.cracks.size(), [&](size_t i) { survey.cracks[i].size = dimensions_of(survey.cracks[i].lines); });
-  for (size_t i = 0; i < survey.cracks.size(); ++i) {
-    SurveyCrack& crack = survey.cracks[i];
-    std::set<size_t> photos;
-    for (const Sighting sighting : crack.sightings) photos.insert(sighting.photo);
-    for (const size_t photo : photos) ++survey.photos[photo].crack_count;
-    crack.id = i + 1;
-    crack.views = photos.size();
+SurveyCrack lay_sighting(const Survey& survey, Sighting sighting) {
+  const SurveyPhoto& photo = survey.photos[sighting.photo];
+  if (!photo.on_face || lies_off_plane(survey.shape_of(sighting), photo.tie_points))
+    return by_itself(survey, sighting, photo.on_face.has_value());
+  SurveyCrack crack{.sightings = {sighting},
+                    .lines = lay_on_surface(survey.shape_of(sighting), *photo.on_face, sighting.photo),
+                    .face = photo.face,
+                    .scale_source = survey.faces[*photo.face].scale_source};
+  return crack.lines.empty() ? by_itself(survey, sighting, false) : crack;
+}
+
+void size_cracks(Survey& survey) {
+  for (SurveyPhoto& photo : survey.photos) photo.crack_count = 0;
+  for (std::vector<SurveyCrack>* cracks : {&survey.cracks, &survey.rejected}) {
+    parallel_for(cracks->size(), [&](size_t i) { (*cracks)[i].size = dimensions_of((*cracks)[i].lines); });
+    for (SurveyCrack& crack : *cracks) {
+      std::set<size_t> photos;
+      for (const Sighting sighting : crack.sightings) photos.insert(sighting.photo);
+      for (const size_t photo : photos) survey.photos[photo].crack_count += cracks == &survey.cracks ? 1 : 0;
+      crack.views = photos.size();
+    }
   }
 }
 

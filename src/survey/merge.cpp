@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <deque>
 #include <opencv2/core.hpp>
-#include <unordered_map>
 
 #include "core/groups.h"
 #include "core/statistics.h"
+#include "survey/place_grid.h"
 
 namespace hairline {
 namespace {
@@ -59,45 +59,12 @@ struct Node {
   }
 };
 
-class NodeGrid {
- public:
-  explicit NodeGrid(float cell) : cell_(cell) {}
-
-  void insert(Node& node) { cells_[key(cell_of(node.sample.place))].push_back(&node); }
-
-  /// The nearest node from another photo that is within reach of `sample`.
-  Node* find(const Sample& sample) const {
-    float nearest = reach_of(sample);
-    const cv::Vec3i low = cell_of(sample.place - cv::Vec3f::all(nearest));
-    const cv::Vec3i high = cell_of(sample.place + cv::Vec3f::all(nearest));
-    Node* found = nullptr;
-    for (int x = low[0]; x <= high[0]; ++x) {
-      for (int y = low[1]; y <= high[1]; ++y) {
-        for (int z = low[2]; z <= high[2]; ++z) {
-          const auto cell = cells_.find(key({x, y, z}));
-          if (cell == cells_.end()) continue;
-          for (Node* node : cell->second) {
-            const auto distance = static_cast<float>(cv::norm(node->sample.place - sample.place));
-            if (distance >= nearest || node->sample.photo == sample.photo) continue;
-            nearest = distance;
-            found = node;
-          }
-        }
-      }
-    }
-    return found;
-  }
-
- private:
-  /// A flat face lies in the middle of one layer of cells.
-  [[nodiscard]] cv::Vec3i cell_of(cv::Vec3f place) const { return place / cell_; }
-  static uint64_t key(cv::Vec3i cell) {
-    return static_cast<uint64_t>((int64_t{cell[0]} * 2'097'143 + cell[1]) * 2'097'143 + cell[2]);
-  }
-
-  float cell_;
-  std::unordered_map<uint64_t, std::vector<Node*>> cells_;
-};
+/// The nearest node from another photo that is within reach of `sample`.
+Node* find_node(const PlaceGrid<Node*>& grid, const Sample& sample) {
+  return grid
+      .nearest(sample.place, reach_of(sample), [&](const Node* node) { return node->sample.photo != sample.photo; })
+      .value_or(nullptr);
+}
 
 /// Best views first; among those that are about as good, longest first, which leaves the fewest joints.
 std::vector<size_t> order_of(const std::vector<CrackView>& views) {
@@ -164,7 +131,7 @@ std::vector<MergedCrack> merge_views(std::vector<CrackView> views) {
   std::vector<float> reaches;
   reaches.reserve(views.size());
   for (const CrackView& view : views) reaches.push_back(reach_of(view.lines[0][0]));
-  NodeGrid grid(std::max(4 * median(reaches), std::ranges::max(reaches) / 2));
+  PlaceGrid<Node*> grid(std::max(4 * median(reaches), std::ranges::max(reaches) / 2));
   std::deque<Node> nodes;
   std::vector<std::vector<Piece>> pieces(views.size());
   Groups groups(views.size());
@@ -173,7 +140,7 @@ std::vector<MergedCrack> merge_views(std::vector<CrackView> views) {
     for (const SampleLine& line : std::exchange(views[view].lines, {})) {
       std::vector<Node*> known;
       for (const Sample& sample : line) {
-        Node* node = known.emplace_back(grid.find(sample));
+        Node* node = known.emplace_back(find_node(grid, sample));
         if (node == nullptr) continue;
         node->add(sample, views[view].softness);
         groups.join(view, node->view);
@@ -191,7 +158,7 @@ std::vector<MergedCrack> merge_views(std::vector<CrackView> views) {
         for (size_t i = first; i < last; ++i) {
           Node& node = nodes.emplace_back(line[i], view);
           node.add(line[i], views[view].softness);
-          grid.insert(node);
+          grid.insert(node.sample.place, &node);
           piece.nodes.push_back(&node);
         }
         piece.nodes.front()->is_tip = piece.before == nullptr;

@@ -15,6 +15,7 @@ bool names(const KnownLength& known, const SurveyPhoto& photo) {
 }
 
 std::optional<KnownLength> known_length_of(const SurveyPhoto& photo, const ScaleSettings& settings) {
+  if (photo.clicked_length) return photo.clicked_length;
   for (const KnownLength& known : settings.known_lengths) {
     if (!names(known, photo)) continue;
     const cv::Rect2d frame({}, cv::Size2d(photo.result.size + cv::Size(1, 1)));
@@ -34,7 +35,7 @@ void screen_photos(Survey& survey, bool paper_rule) {
   std::vector<SurveyPhoto*> kept;
   std::vector<Quality> qualities;
   for (SurveyPhoto& photo : survey.photos) {
-    if (photo.status == Status::kUnreadable) continue;
+    if (!photo.was_read()) continue;
     const auto [first, is_first] = first_with_content.try_emplace({photo.element, photo.key}, photo.file.name);
     if (photo.metadata.thermal) {
       photo.mark(Status::kSkipped, "a thermal frame, which cannot show cracks");
@@ -67,7 +68,7 @@ void check_known_lengths(const Survey& survey) {
 
 void find_own_scales(Survey& survey, const std::vector<KnownCamera>& cameras) {
   for (SurveyPhoto& photo : survey.photos) {
-    if (photo.status == Status::kUnreadable) continue;
+    if (!photo.was_read()) continue;
     const Element& element = survey.element_of(photo);
     const ScaleEvidence evidence{.size = photo.result.size,
                                  .metadata = photo.metadata,
@@ -83,7 +84,7 @@ void find_own_scales(Survey& survey, const std::vector<KnownCamera>& cameras) {
 
 void rate_resolution(Survey& survey) {
   for (SurveyPhoto& photo : survey.photos) {
-    if (photo.status == Status::kUnreadable) continue;
+    if (!photo.was_read()) continue;
     const Surface surface = photo.best_surface();
     const cv::Size size = photo.result.size;
     const auto centre = surface.metric() ? surface.at(cv::Point2d(size.width - 1, size.height - 1) / 2) : std::nullopt;
@@ -93,8 +94,9 @@ void rate_resolution(Survey& survey) {
       photo.min_width_mm = *coarsest * min_width_px(photo.result.quality);
       if (const double limit = first_limit_mm(survey.element_of(photo).standards);
           *photo.min_width_mm > limit * (1 + 1e-6)) {
-        photo.mark(Status::kTooCoarse, std::format("shows cracks from {:.3g} mm, but the first limit is {:.3g} mm",
-                                                   *photo.min_width_mm, limit));
+        const Unit& unit = survey.units.width;
+        photo.mark(Status::kTooCoarse, std::format("shows cracks from {0:.3g} {2}, but the first limit is {1:.3g} {2}",
+                                                   unit.of(*photo.min_width_mm), unit.of(limit), unit.name));
       }
     } else {
       photo.reasons.emplace_back("no scale");

@@ -5,6 +5,7 @@
 #include "measure/grade.h"
 #include "measure/quality.h"
 #include "media/photo_files.h"
+#include "survey/review.h"
 #include "survey/site.h"
 
 namespace hairline {
@@ -32,6 +33,7 @@ struct SurveyPhoto {
   size_t element = 0;
   std::string fingerprint;  ///< Of the file's content.
   std::string key;          ///< Names its saved result and its pictures in the report.
+  std::string redrawn_key;  ///< Names the pictures that replace those where a reviewer drew cracks on it.
   Metadata metadata;
   PhotoResult result;
   std::vector<Polyline> markers;
@@ -41,8 +43,9 @@ struct SurveyPhoto {
   bool dropped = false;  ///< Skipped although it shows concrete that no other photo is known to show.
 
   std::optional<Camera> camera;
-  std::optional<Scale> own_scale;        ///< From this photo alone.
-  std::vector<std::string> scale_notes;  ///< What is missing, assumed or in doubt about its scale.
+  std::optional<KnownLength> clicked_length;  ///< From the review.
+  std::optional<Scale> own_scale;             ///< From this photo alone.
+  std::vector<std::string> scale_notes;       ///< What is missing, assumed or in doubt about its scale.
   std::optional<size_t> face;
   std::optional<Scale> placement;    ///< On a flat face, in the face's frame.
   std::optional<Surface> on_face;    ///< What it shows of a flat or reconstructed face, in the face's frame.
@@ -52,7 +55,10 @@ struct SurveyPhoto {
   std::optional<double> min_width_mm;  ///< The narrowest crack that it would show.
   size_t crack_count = 0;
 
+  /// Whether it has pixels: it is neither unreadable nor a video that was passed over.
+  [[nodiscard]] bool was_read() const { return status != Status::kUnreadable && !result.size.empty(); }
   [[nodiscard]] bool inspected() const { return status < Status::kSkipped; }
+  [[nodiscard]] const std::string& picture_key() const { return redrawn_key.empty() ? key : redrawn_key; }
   /// Its face's surface where that is in millimetres, and otherwise its own scale's, or its pixels.
   [[nodiscard]] Surface best_surface() const;
   void mark(Status worse, std::string reason);
@@ -100,13 +106,28 @@ struct SurveyCrack {
   std::optional<GeoPosition> position;
   std::optional<double> confidence;  ///< Empty for the user's own masks.
   std::vector<std::string> notes;
+  CrackReview review;
 
   [[nodiscard]] bool metric() const { return !scale_source.empty(); }
   [[nodiscard]] size_t photo() const { return size.widest.photo; }
-  /// Half the 95 % interval of the widest stretch, with the scale's.
-  [[nodiscard]] double uncertainty() const {
-    return std::hypot(size.uncertainty, size.width_max.value_or(0) * scale_error);
+  /// The width that is graded: a gauge's reading, or else the widest stretch.
+  [[nodiscard]] std::optional<double> width_max_mm() const {
+    return review.gauge_mm || !metric() ? review.gauge_mm : size.width_max;
   }
+  /// Half the 95 % interval of that, with the scale's. A gauge's reading is taken as it is.
+  [[nodiscard]] double uncertainty() const {
+    return review.gauge_mm ? 0 : std::hypot(size.uncertainty, size.width_max.value_or(0) * scale_error);
+  }
+};
+
+/// How much of an element is in each state, in millimetres, square millimetres or pieces.
+struct Quantities {
+  size_t element = 0;
+  std::vector<std::pair<std::string, double>> in_state;  ///< From best to worst. Empty where nothing could be measured.
+  std::optional<double> not_inspected;
+  std::optional<double> total;
+  std::string worst_state;  ///< Of all its cracks, counted or not.
+  std::vector<std::string> notes;
 };
 
 struct Survey {
@@ -116,12 +137,21 @@ struct Survey {
   std::vector<SurveyPhoto> photos;
   std::vector<Face> faces;
   std::vector<SurveyCrack> cracks;
+  std::vector<SurveyCrack> rejected;  ///< What the reviewer says is no crack. It is in no total.
+  std::vector<Quantities> quantities;
+  std::optional<Review> review;
+  UnitSystem units;
+  fs::path kept_copy;                   ///< Where this run put the reviewed report that it replaced, if any.
   std::vector<std::string> pose_notes;  ///< How the user's reconstruction fits, and what could not be used of it.
 
   [[nodiscard]] const Element& element_of(const SurveyPhoto& photo) const { return site.elements[photo.element]; }
   [[nodiscard]] const MeasuredCrack& shape_of(Sighting sighting) const {
     return photos[sighting.photo].result.cracks[sighting.index];
   }
+  /// The photo that a decision was made on, if it is still among those inspected.
+  [[nodiscard]] std::optional<size_t> find_photo(const PhotoLines& named) const;
+  /// Why the report is still a draft; empty once it is reviewed.
+  [[nodiscard]] std::string draft_reason() const;
   /// Names a new face of these photos, and enters it in each of them.
   Face& add_face(FaceKind kind, std::vector<size_t> members);
 };

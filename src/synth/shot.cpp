@@ -65,7 +65,8 @@ void add_marker(cv::Mat3f& light, const cv::Mat2f& points, cv::Rect2d square) {
 }
 
 cv::Mat3b develop(cv::Mat3f light, const Optics& optics, Random& random) {
-  cv::GaussianBlur(light * optics.exposure, light, {}, optics.blur_px);
+  cv::multiply(light, cv::Scalar(optics.tint * optics.exposure), light);
+  cv::GaussianBlur(light, light, {}, optics.blur_px);
   const cv::Mat1f noise = noise_field(light.size(), {1, 1}, random);
   constexpr int kLevels = 4096;  // Of the square root of light, in which shot noise is even.
   std::vector<float> curve(kLevels);
@@ -143,6 +144,7 @@ Shot shoot(const Wall& wall, const Camera& camera, const Pose& pose, const Optic
             texels - cv::Scalar(area.x - area.x % period.width, area.y - area.y % period.height), cv::noArray(),
             cv::INTER_LINEAR, cv::BORDER_REFLECT);
 
+  const auto seen = [&](cv::Point2d point) { return pixel_from_wall(wall, camera, pose, point); };
   Shot shot{.mask = cv::Mat1b(camera.size, 0)};
   std::vector<Stroke> strokes;
   for (size_t i = 0; i < wall.cracks.size(); ++i) {
@@ -151,12 +153,13 @@ Shot shoot(const Wall& wall, const Camera& camera, const Pose& pose, const Optic
                                  [&](cv::Point2f point) { return area.contains(point / wall.mm_per_texel); });
     };
     if (std::ranges::none_of(wall.cracks[i], in_view)) continue;
-    shot.cracks[i] =
-        project(wall.cracks[i], [&](cv::Point2d point) { return pixel_from_wall(wall, camera, pose, point); });
+    shot.cracks[i] = project(wall.cracks[i], seen);
     strokes.insert(strokes.end(), shot.cracks[i].begin(), shot.cracks[i].end());
   }
   const std::vector<Covered> cover = rasterise(strokes, camera.size, 1, raggedness);
   wall.lime_filled ? paint(light, cover, cv::Vec3f::all(0.8F)) : shade(light, cover, {});
+  constexpr float kShadeEdgePx = 5;
+  shade(light, rasterise(project(wall.shades, seen), camera.size, kShadeEdgePx), {});
   if (!wall.marker_mm.empty()) add_marker(light, points, wall.marker_mm);
 
   shot.photo = develop(light, optics, random);

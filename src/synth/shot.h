@@ -9,8 +9,9 @@ namespace hairline {
 /// What a camera does to the light, in the order that it does it.
 struct Optics {
   float exposure = 1;
-  float blur_px = 0.6F;  ///< The deviation of the lens's blur, on top of the pixel's own area.
-  float noise = 0.012F;  ///< The deviation of shot noise at mid grey, as a share of the light.
+  cv::Vec3f tint = cv::Vec3f::all(1);  ///< Of the light, in blue, green and red.
+  float blur_px = 0.6F;                ///< The deviation of the lens's blur, on top of the pixel's own area.
+  float noise = 0.012F;                ///< The deviation of shot noise at mid grey, as a share of the light.
   /// A camera's JPEG has an S-shaped tone curve and is sharpened. Without this, it has a plain gamma of 2.2, as a raw
   /// file developed flat does.
   bool finished = true;

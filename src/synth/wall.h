@@ -22,8 +22,9 @@ struct Wall {
   std::vector<cv::Mat3b> photos;  ///< Real concrete to lay edge to edge in place of the made-up one.
   Section section;
   std::vector<WallCrack> cracks;
-  bool lime_filled = false;  ///< Whether the cracks are white with efflorescence instead of dark.
-  cv::Rect2d marker_mm;      ///< The black square of an ArUco marker; empty for none.
+  std::vector<Stroke> shades;  ///< Streaks and shadows, in millimetres.
+  bool lime_filled = false;    ///< Whether the cracks are white with efflorescence instead of dark.
+  cv::Rect2d marker_mm;        ///< The black square of an ArUco marker; empty for none.
 };
 
 /// A flat wall with no cracks yet, at the detail that `mm_per_px` can show.

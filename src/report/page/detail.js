@@ -1,22 +1,33 @@
 // The detail view, of a crack, a photo or a face.
 
-const viewer = new Viewer($("#viewer"), $("#overlay"), (id) => open(crackById.get(Number(id)), cracks));
+const viewer = new Viewer($("#viewer"), $("#overlay"), pick);
 let opened;
+let openedList = [];
+
+// A click opens the crack under it or, on a map, the photo that is nearest.
+function pick(point) {
+  const crack = crackById.get(viewer.crackAt(point));
+  if (crack) return open(crack, openedList.includes(crack) ? openedList : [...crackById.values()]);
+  const distance = ([, x, y]) => Math.hypot(x - point[0], y - point[1]);
+  const nearest = viewer.loaded.middles?.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+  if (nearest) open(photos[nearest[0]], photos);
+}
 
 function crackFacts(crack) {
+  if (crack.drawing) return { Size: "Measured when the review is applied", Element: crack.element, Face: crack.face };
   return {
-    "Suggested state": stateBadge(crack),
+    [crack.overruled ? "State" : "Suggested state"]: stateBadge(crack),
     Because: crack.state_reason,
     "Widest stretch": size(crack, "width_max", true),
     "Median width": size(crack, "width", true),
     Length: size(crack, "length", true),
-    Spacing: crack.spacing_mm && `${crack.spacing_mm} mm`,
+    Spacing: amount(crack.spacing_mm, units.length),
     Direction: `${crack.orientation_deg}° from horizontal`,
     Element: crack.element,
-    Face: crack.face_x_mm == null ? crack.face : `${crack.face}, ${(crack.face_x_mm / 1000).toFixed(2)} m across and ${(crack.face_y_mm / 1000).toFixed(2)} m down`,
-    "Seen in": `${crack.views} photo${crack.views === 1 ? "" : "s"}`,
+    Face: crack.face_x_mm == null ? crack.face : `${crack.face}, ${amount(crack.face_x_mm, units.extent)} across and ${amount(crack.face_y_mm, units.extent)} down`,
+    "Seen in": counted(crack.views, "photo"),
     Position: crack.latitude == null ? null : `${crack.latitude}, ${crack.longitude}`,
-    Scale: crack.scale_source && `${photoOf(crack).mm_per_px?.toPrecision(3)} mm a pixel, from ${crack.scale_source}`,
+    Scale: crack.scale_source && `${precise(photoOf(crack).mm_per_px)} a pixel, from ${crack.scale_source}`,
     Confidence: crack.confidence?.toFixed(2),
     Note: crack.note,
     Photo: photoOf(crack).reason,
@@ -29,32 +40,41 @@ function photoFacts(photo) {
     Because: photo.reason,
     Cracks: photo.cracks,
     Element: photo.element,
-    Scale: photo.mm_per_px && `${photo.mm_per_px.toPrecision(3)} mm a pixel`,
-    "Shows cracks from": photo.min_width_mm && `${photo.min_width_mm.toFixed(2)} mm`,
+    Scale: photo.mm_per_px && `${precise(photo.mm_per_px)} a pixel`,
+    "Shows cracks from": amount(photo.min_width_mm, units.width),
+  };
+}
+
+// A face's totals, which are filed in metres, in the report's units.
+function faceTotals(face) {
+  const total = (value, mm, unit) => (value == null ? null : ((value * mm) / unit.size).toFixed(2));
+  return {
+    [`Length, ${units.extent.name}`]: total(face.length_m, 1e3, units.extent),
+    [`Covered, ${unitName(units.area)}`]: total(face.covered_m2, 1e6, units.area),
+    [`Gaps, ${unitName(units.area)}`]: total(face.gaps_m2, 1e6, units.area),
+    [`Density, ${units.extent.name}/${unitName(units.area)}`]: total(face.density_m_per_m2, 1e-3, { size: units.extent.size / units.area.size }),
+    [`Spacing, ${units.length.name}`]: face.spacing_mm == null ? null : figure(face.spacing_mm, units.length),
   };
 }
 
 function faceFacts(face) {
-  const area = (value) => (value == null ? null : `${value.toFixed(2)} m²`);
-  return {
-    Element: face.element,
-    Surface: face.kind,
-    Photos: face.photos,
-    Cracks: face.cracks,
-    Length: face.length_m == null ? null : `${face.length_m.toFixed(2)} m`,
-    Covered: area(face.covered_m2),
-    "Gaps, in violet": area(face.gaps_m2),
-    Density: face.density_m_per_m2 == null ? null : `${face.density_m_per_m2.toFixed(2)} m per m²`,
-    "Median spacing": face.spacing_mm && `${face.spacing_mm} mm`,
-    Scale: face.scale_source,
-  };
+  return { Element: face.element, Surface: face.kind, Photos: face.photos, Cracks: face.cracks, ...faceTotals(face), Scale: face.scale_source };
+}
+
+async function showOriginal() {
+  const { loaded } = viewer;
+  const wanted = $("#original").checked && loaded?.photo.path;
+  if (!loaded) return;
+  loaded.original = wanted ? await loadOriginal(loaded.photo) : null;
+  if (wanted && !loaded.original) say(`The browser cannot open ${loaded.photo.path}.`);
+  viewer.show();
 }
 
 async function open(item, list) {
   const crack = "id" in item ? item : null;
   const photo = crack ? photoOf(crack) : item;
-  opened = item;
-  $("#detail h2").textContent = crack ? `Crack ${crack.id} in ${photo.photo}` : (photo.photo ?? `Face ${item.face}`);
+  [opened, openedList, viewer.loaded] = [item, list, null];
+  $("#detail h2").textContent = crack ? `${nameOf(crack)} in ${photo.photo}` : (photo.photo ?? `Face ${item.face}`);
   const facts = Object.entries((crack ? crackFacts : item.kind ? faceFacts : photoFacts)(item)).filter(([, value]) => value != null);
   $("#detail dl").replaceChildren(...facts.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
   for (const [id, step] of [["#previous", -1], ["#next", 1]]) {
@@ -65,22 +85,22 @@ async function open(item, list) {
   $(".picture").hidden = !photo.script;
   $("#profile").replaceChildren();
   if (!$("#detail").open) $("#detail").showModal();
+  startTool(null);
+  showTools();
   if (!photo.script) return;
 
   const loaded = await loadPhoto(photo);
   if (opened !== item) return;
   Object.assign(viewer, { loaded, crack });
   viewer.show(crack ? viewer.crackView() : viewer.photoView());
+  if ($("#original").checked) showOriginal();
   if (crack?.width_px == null || !loaded.profiles?.[crack.id]) return;
   const limits = standardsOf(crack).flatMap((standard) => standard.states.slice(0, -1).map(limitOf));
   $("#profile").append(...widthProfile(crack, loaded.profiles[crack.id], limits));
 }
 
 $("#close").onclick = () => $("#detail").close();
-$("#show-widest").onclick = () => viewer.show(viewer.widestView());
-$("#show-crack").onclick = () => viewer.show(viewer.crackView());
-$("#show-photo").onclick = () => viewer.show(viewer.photoView());
-document.onkeydown = (event) => {
-  const control = { ArrowLeft: "#previous", ArrowRight: "#next", o: "#overlay" }[event.key];
-  if (control && $("#detail").open) $(control).click();
-};
+$("#show-widest").onclick = () => viewer.loaded && viewer.show(viewer.widestView());
+$("#show-crack").onclick = () => viewer.loaded && viewer.show(viewer.crackView());
+$("#show-photo").onclick = () => viewer.loaded && viewer.show(viewer.photoView());
+$("#original").onchange = showOriginal;

@@ -21,7 +21,7 @@ function makeOpen(element, open) {
 class Table {
   static PAGE = 50;
 
-  constructor(parent, columns, rows, { open, empty }) {
+  constructor(parent, columns, rows, { open, empty = "None." }) {
     Object.assign(this, { columns, rows, open, empty, shown: rows, page: 0, printing: false });
     this.headers = columns.map((column) =>
       h(
@@ -58,6 +58,11 @@ class Table {
     this.filter(this.keep);
   }
 
+  replace(rows) {
+    Object.assign(this, { rows, shown: rows, page: Math.max(0, Math.min(this.page, Math.ceil(rows.length / Table.PAGE) - 1)) });
+    this.render();
+  }
+
   filter(keep = () => true) {
     Object.assign(this, { keep, shown: this.rows.filter(keep), page: 0 });
     this.render();
@@ -71,7 +76,8 @@ class Table {
       const cells = this.columns.map(({ style = "", cell }) =>
         h("td", { className: style }, this.printing && style === "screen-only" ? null : cell(row)),
       );
-      this.body.append(makeOpen(h("tr", {}, ...cells), () => this.open(row, this.shown)));
+      const line = h("tr", {}, ...cells);
+      this.body.append(this.open ? makeOpen(line, () => this.open(row, this.shown)) : line);
     }
     this.table.hidden = !rows.length;
     const turn = (label, step, disabled) => h("button", { disabled, onclick: () => ((this.page += step), this.render()) }, label);

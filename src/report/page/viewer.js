@@ -1,21 +1,32 @@
 // Draws photos with their cracks. A view is the photo pixel at the canvas's centre and the zoom.
 
-function loadAsset(tag, file) {
+function loadFile(tag, address) {
   return new Promise((resolve) => {
     const element = document.createElement(tag);
     element.onload = () => resolve(element);
     element.onerror = () => resolve(null);
-    element.src = `assets/${file}`;
+    element.src = address;
     if (tag === "script") document.head.append(element);
   });
 }
 
-async function loadPhoto(photo) {
+const loadAsset = (tag, file) => loadFile(tag, `assets/${file}`);
+
+async function loadScript(photo) {
   photo.loading ??= loadAsset("script", photo.script);
-  const [script, preview] = await Promise.all([photo.loading, loadAsset("img", photo.picture)]);
-  const data = script?.data ?? { tiles: [], cracks: {} };
+  return (await photo.loading)?.data ?? { tiles: [], cracks: {} };
+}
+
+async function loadPhoto(photo) {
+  const [data, preview] = await Promise.all([loadScript(photo), loadAsset("img", photo.picture)]);
   const detail = data.tiles.length ? await loadAsset("img", photo.picture.replace(".", "-detail.")) : null;
   return { photo, preview, detail, ...data };
+}
+
+// The photo itself, where it still lies at its path. A page cannot check more of it than its size.
+async function loadOriginal(photo) {
+  const image = await loadFile("img", `file://${photo.path.split("/").map(encodeURIComponent).join("/")}`);
+  return image?.naturalWidth === photo.width && image.naturalHeight === photo.height ? image : null;
 }
 
 function fitView(canvas, left, top, right, bottom) {
@@ -33,11 +44,11 @@ function widestView(canvas, crack, photo, zoom) {
   };
 }
 
-function drawPixels(context, { photo, preview, detail, tiles, tile }, zoom) {
+function drawPixels(context, { photo, preview, detail, original, tiles, tile }, zoom) {
+  if (original) return context.drawImage(original, 0, 0);
   if (preview) context.drawImage(preview, 0, 0, photo.width, photo.height);
   if (!detail || zoom * photo.width < preview?.width) return;
   const columns = detail.width / tile;
-  
   tiles.forEach(([column, row], i) => {
     const [x, y] = [column * tile, row * tile];
     const [width, height] = [Math.min(tile, photo.width - x), Math.min(tile, photo.height - y)];
@@ -47,31 +58,23 @@ function drawPixels(context, { photo, preview, detail, tiles, tile }, zoom) {
   });
 }
 
-// With a chosen crack, it is red and the others blue. Otherwise each has the colour of its state.
-function drawCracks(context, { cracks }, zoom, chosen) {
+// With a chosen crack, it is red and the others blue. Otherwise each has the colour of its state. Rejected ones are grey.
+function drawCracks(context, cracks, zoom, chosen) {
   context.lineJoin = context.lineCap = "round";
   context.font = `bold ${12 / zoom}px system-ui, sans-serif`;
   for (const [id, lines] of Object.entries(cracks)) {
-    const colour = chosen ? (chosen.id === Number(id) ? "#ff2d55c0" : "#00a3ffb0") : colourOf(id);
-    context.strokeStyle = colour;
+    const crack = crackById.get(id);
+    context.strokeStyle = crack === chosen ? "#ff2d55c0" : verdictOf(crack) === "rejected" ? "#444a" : chosen ? "#00a3ffb0" : colourOf(id);
     context.lineWidth = 2 / zoom;
     context.beginPath();
     for (const points of lines) points.forEach(([x, y], i) => context[i ? "lineTo" : "moveTo"](x + 0.5, y + 0.5));
     context.stroke();
     const [x, y] = lines[0][0];
     const large = lines.some((points) => points.some(([farX, farY]) => Math.hypot(farX - x, farY - y) * zoom > 30));
-    if (chosen || !large) continue;
+    if (crack === chosen || crack.drawing || !large) continue;
     Object.assign(context, { strokeStyle: "#fff", fillStyle: "#1c2530", lineWidth: 3 / zoom });
     for (const write of ["strokeText", "fillText"]) context[write](id, x + 8 / zoom, y + 4 / zoom);
   }
-}
-
-// The id of the crack that passes within `reach` of a point, if any.
-function crackAt({ cracks }, x, y, reach) {
-  const context = document.createElement("canvas").getContext("2d");
-  context.lineWidth = 2 * reach;
-  const passes = (points) => context.isPointInStroke(new Path2D(`M${points.join("L")}`), x, y);
-  return Object.keys(cracks).find((id) => cracks[id].some(passes));
 }
 
 function drawScaleBar(context, canvas, unitsPerPixel, unit) {
@@ -88,7 +91,7 @@ function drawScaleBar(context, canvas, unitsPerPixel, unit) {
   context.fillText(label, bar + 18, bottom - 5);
 }
 
-function draw(canvas, loaded, view, { crack, lines, ring, scaleBar, density = devicePixelRatio }) {
+function draw(canvas, loaded, view, { crack, lines, ring, scaleBar, decorate, density = devicePixelRatio }) {
   canvas.width = canvas.clientWidth * density;
   canvas.height = canvas.clientHeight * density;
   const context = canvas.getContext("2d");
@@ -100,8 +103,9 @@ function draw(canvas, loaded, view, { crack, lines, ring, scaleBar, density = de
   context.scale(view.zoom, view.zoom);
   context.translate(-view.x, -view.y);
   drawPixels(context, loaded, view.zoom * density);
-  if (lines) drawCracks(context, loaded, view.zoom, crack);
-  if (ring && crack) {
+  if (lines) drawCracks(context, lines, view.zoom, crack);
+  decorate?.(context, loaded, view.zoom);
+  if (ring && crack && !crack.drawing) {
     context.strokeStyle = "#ffd60a";
     context.lineWidth = 2 / view.zoom;
     context.beginPath();
@@ -110,14 +114,15 @@ function draw(canvas, loaded, view, { crack, lines, ring, scaleBar, density = de
   }
   context.restore();
   const mm = loaded.photo.mm_per_px;
-  if (scaleBar && (mm || !loaded.photo.kind)) drawScaleBar(context, canvas, (mm ?? 1) / view.zoom, mm ? "mm" : "px");
+  const unit = !mm ? PIXELS.width : (mm / view.zoom) * canvas.clientWidth > 4.01 * units.extent.size ? units.extent : units.width;
+  if (scaleBar && (mm || !loaded.photo.kind)) drawScaleBar(context, canvas, (mm ?? 1) / unit.size / view.zoom, unit.name);
   if (!loaded.preview) {
     context.fillStyle = "#fff";
     context.fillText("Picture missing from assets/", 8, 16);
   }
 }
 
-// A canvas that zooms with the wheel and moves by dragging.
+// A canvas that zooms with the wheel and moves by dragging. A click goes to `onPoint` where that is set, and otherwise to `pick`.
 class Viewer {
   constructor(canvas, overlaySwitch, pick) {
     Object.assign(this, { canvas, overlaySwitch });
@@ -125,17 +130,18 @@ class Viewer {
     new ResizeObserver(() => this.show()).observe(canvas);
     canvas.onpointerdown = (event) => {
       canvas.setPointerCapture(event.pointerId);
-      this.pressedView = this.view;
+      this.travelled = 0;
     };
     canvas.onclick = (event) => {
-      if (!this.loaded || (this.pressedView ?? this.view) !== this.view) return;
+      if (!this.loaded || this.travelled > 4) return;
       const { x, y, zoom } = this.view;
-      const [right, down] = [event.offsetX - canvas.clientWidth / 2, event.offsetY - canvas.clientHeight / 2];
-      const id = crackAt(this.loaded, x + right / zoom, y + down / zoom, 8 / zoom);
-      if (id) pick(id);
+      const box = canvas.getBoundingClientRect();
+      const [right, down] = [event.clientX - box.x - box.width / 2, event.clientY - box.y - box.height / 2];
+      (this.onPoint ?? pick)([x + right / zoom - 0.5, y + down / zoom - 0.5]);
     };
     canvas.onpointermove = (event) => {
       if (!event.buttons || !this.loaded || !(event.movementX || event.movementY)) return;
+      this.travelled += Math.hypot(event.movementX, event.movementY);
       const { x, y, zoom } = this.view;
       this.show({ x: x - event.movementX / zoom, y: y - event.movementY / zoom, zoom });
     };
@@ -153,12 +159,24 @@ class Viewer {
     };
   }
 
+  // Each crack's lines in the picture, by id, with those that were only just drawn.
+  lines() {
+    const drawn = drawings.filter((crack) => photoOf(crack) === this.loaded.photo);
+    return { ...this.loaded.cracks, ...Object.fromEntries(drawn.map(({ id, drawing }) => [id, drawing.mark.lines])) };
+  }
+
+  // The id of the nearest crack that passes within a few screen pixels of a point, if any.
+  crackAt(point) {
+    const near = Object.entries(this.lines()).map(([id, lines]) => ({ id, ...nearestOn(lines, point) }));
+    return near.filter(({ distance }) => distance * this.view.zoom < 10).sort((a, b) => a.distance - b.distance)[0]?.id;
+  }
+
   photoView() {
     return fitView(this.canvas, 0, 0, this.loaded.photo.width, this.loaded.photo.height);
   }
 
   crackView() {
-    const points = (this.loaded.cracks[this.crack.id] ?? []).flat();
+    const points = (this.lines()[this.crack.id] ?? []).flat();
     const edge = (pick, axis) => points.reduce((best, point) => pick(best, point[axis]), [this.crack.x_px, this.crack.y_px][axis]);
     return fitView(this.canvas, edge(Math.min, 0) - 80, edge(Math.min, 1) - 80, edge(Math.max, 0) + 80, edge(Math.max, 1) + 80);
   }
@@ -170,6 +188,8 @@ class Viewer {
   show(view = this.view) {
     this.view = view;
     const on = this.overlaySwitch.checked;
-    if (this.loaded) draw(this.canvas, this.loaded, view, { crack: this.crack, lines: on, ring: on, scaleBar: true });
+    if (!this.loaded || !this.canvas.clientWidth) return;
+    const decorate = on || this.onPoint ? this.decorate : null;
+    draw(this.canvas, this.loaded, view, { crack: this.crack, lines: on && this.lines(), ring: on, scaleBar: true, decorate });
   }
 }

@@ -1,0 +1,224 @@
+#include "survey/counterpart.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/statistics.h"
+#include "imaging/sample.h"
+#include "survey/track.h"
+
+namespace hairline {
+namespace {
+
+constexpr size_t kStretchPoints = 24;  // About 50 pixels.
+
+/// The sheet's units in one of a crack's.
+double sheet_units(const Sheets& sheets, const FiledCrack& crack, const FiledLine& line, size_t index) {
+  if (crack.metric && crack.on_face && sheets.is_flat(line.photo)) return 1;
+  return sheets.pixel_size(line.photo, line.pixels[index]) / line.pixel_size;
+}
+
+float softness(const FiledPhoto& photo) { return static_cast<float>(min_width_px(photo.quality) / kMinWidthPx); }
+
+/// The mean grey along a line, at each whole step to its side.
+std::vector<float> mean_profile(const Patch& patch, const Polyline& line, cv::Point2f step, int steps) {
+  std::vector<float> profile(2 * steps + 1);
+  for (const cv::Point2f point : line) {
+    for (int i = -steps; i <= steps; ++i)
+      profile[i + steps] += grey_at(patch.pixels, point + step * i - cv::Point2f(patch.corner));
+  }
+  return profile;
+}
+
+/// The largest area, in steps, by which a band of `half` steps to each side is darker than both of its flanks, among
+/// the bands within `slack` of the middle. Blur keeps that area. With `sign` -1, by which it is lighter.
+float dip_area(const std::vector<float>& profile, int half, int slack, float sign) {
+  const int middle = static_cast<int>(profile.size()) / 2;
+  float largest = 0;
+  for (int centre = middle - slack; centre <= middle + slack; ++centre) {
+    const auto flank = [&](int side) {
+      return sign * (profile[centre + side * (half + 1)] + profile[centre + side * (half + 2)]) / 2;
+    };
+    const float level = std::min(flank(-1), flank(1));
+    float area = 0;
+    for (int i = centre - half; i <= centre + half; ++i) area += level - sign * profile[i];
+    largest = std::max(largest, area / (std::abs(level) + 1));
+  }
+  return largest;
+}
+
+cv::Rect around(const Polyline& line, double margin) {
+  const int whole = cvCeil(margin) + 2;
+  return cv::boundingRect(line) + cv::Size(2 * whole, 2 * whole) - cv::Point(whole, whole);
+}
+
+}  // namespace
+
+double Counterpart::length_of(Stretch::Finding finding) const {
+  double sum = 0;
+  for (const Stretch& stretch : stretches) sum += stretch.finding == finding ? stretch.length : 0;
+  return sum;
+}
+
+Follower::Follower(const Sheets& own, const Sheets& other, const Warps& warps, PatchSource own_patches,
+                   PatchSource other_patches)
+    : own_(own),
+      other_(other),
+      warps_(warps),
+      own_patches_(std::move(own_patches)),
+      other_patches_(std::move(other_patches)) {
+  const std::vector<FiledCrack>& cracks = other.survey().cracks;
+  const auto add = [&](size_t index, const FiledLine& line, const Polyline& pixels) {
+    const size_t middle = line.pixels.size() / 2;
+    const auto size = static_cast<float>(other.pixel_size(line.photo, line.pixels[middle]));
+    const auto units = static_cast<float>(sheet_units(other, cracks[index], line, middle));
+    const float pixel = size * softness(other.survey().photos[line.photo]);
+    PlaceGrid<Mark>& marks = marks_.try_emplace(other.sheet_of(line.photo), 40 * size).first->second;
+    for (size_t i = 0; i < pixels.size(); ++i) {
+      if (const auto place = other.place_of(line.photo, pixels[i]))
+        marks.insert({place->x, place->y, 0}, {index, line.widths.empty() ? 0 : line.widths[i] * units, pixel});
+    }
+  };
+  for (size_t i = 0; i < cracks.size(); ++i) {
+    for (const FiledLine& line : cracks[i].lines) add(i, line, line.pixels);
+    // A curved face's crack is listed from one photo, and the sheet that was matched may be another.
+    for (const FiledLine& line : cracks[i].sightings) {
+      if (cracks[i].on_face && !other.is_flat(line.photo)) add(i, line, densified(line.pixels, 2));
+    }
+  }
+}
+
+std::optional<std::pair<LocalWarp, SheetView>> Follower::best_view(size_t photo, cv::Point2f pixel) const {
+  const auto place = own_.place_of(photo, pixel);
+  std::optional<std::pair<LocalWarp, SheetView>> best;
+  double finest = INFINITY;
+  for (const Warp& warp : warps_[own_.sheet_of(photo)]) {
+    const auto local = place ? warp.near(*place) : std::nullopt;
+    const auto view = local ? other_.best_view(local->sheet, (*local)(*place)) : std::nullopt;
+    if (!view) continue;
+    const double offer = view->finest / extremes(local->stretch_at(*place)).shortest;
+    if (!best || offer < finest) best = {*local, *view};
+    finest = std::min(finest, offer);
+  }
+  return best;
+}
+
+Viewpoint Follower::viewpoint(size_t photo, cv::Point2f pixel) const {
+  constexpr float kStepPx = 30;
+  const auto best = best_view(photo, pixel);
+  const Polyline from = {pixel, pixel + cv::Point2f(kStepPx, 0), pixel + cv::Point2f(0, kStepPx)};
+  Polyline to;
+  for (const cv::Point2f point : from) {
+    const auto place = best ? own_.place_of(photo, point) : std::nullopt;
+    const auto there = place ? other_.pixel_of(best->second.photo, best->first(*place)) : std::nullopt;
+    if (!there) return {.photo = photo, .pixel = pixel};
+    to.push_back(*there);
+  }
+  return {.photo = photo,
+          .pixel = pixel,
+          .other_photo = best->second.photo,
+          .other_from_own = cv::getAffineTransform(from, to)};
+}
+
+std::vector<bool> Follower::match_line(const FiledCrack& crack, const FiledLine& line, Counterpart& found) const {
+  const float own_pixel = line.pixel_size * softness(own_.survey().photos[line.photo]);
+  std::vector<bool> matched(line.pixels.size());
+  for (size_t first = 0; first < line.pixels.size(); first += kStretchPoints) {
+    const size_t end = std::min(first + kStretchPoints, line.pixels.size());
+    const size_t middle = (first + end) / 2;
+    const auto centre = own_.place_of(line.photo, line.pixels[middle]);
+    const double units = sheet_units(own_, crack, line, middle);
+    for (const Warp& warp : warps_[own_.sheet_of(line.photo)]) {
+      const auto local = centre ? warp.near(*centre) : std::nullopt;
+      const auto marks = local ? marks_.find(local->sheet) : marks_.end();
+      if (marks == marks_.end()) continue;
+      const cv::Matx22d stretch = local->stretch_at(*centre) * units;
+      const auto view = other_.best_view(local->sheet, (*local)(*centre));
+      const double zoom = extremes(stretch).longest;
+      const double pixel = std::max(line.pixel_size * zoom, view ? view->pixel_size : 0);
+      const auto reach = static_cast<float>(local->error + 4 * pixel + crack.width.value_or(0) * zoom / 2);
+      for (size_t i = first; i < end; ++i) {
+        const auto place = matched[i] ? std::nullopt : own_.place_of(line.photo, line.pixels[i]);
+        if (!place) continue;
+        const cv::Vec3f there((*local)(*place).x, (*local)(*place).y, 0);
+        const auto mark = marks->second.nearest(there, reach);
+        if (!mark) continue;
+        matched[i] = true;
+        found.shared[mark->crack] += i > 0 ? cv::norm(line.pixels[i] - line.pixels[i - 1]) * line.pixel_size : 0;
+        const auto across = static_cast<float>(mm_across(stretch, tangent(line.pixels, i, 6)));
+        found.other_pixel = std::max<double>(found.other_pixel, mark->pixel / across);
+        const auto measured =
+            marks->second.nearest(there, reach, [&](const Mark& m) { return m.crack == mark->crack && m.width > 0; });
+        if (measured && line.widths[i] > 0)
+          found.widths.push_back({line.widths[i], measured->width / across, own_pixel, measured->pixel / across,
+                                  line.photo, line.pixels[i]});
+      }
+    }
+  }
+  found.own_pixel = std::max<double>(found.own_pixel, own_pixel);
+  return matched;
+}
+
+Stretch Follower::examine_stretch(const FiledCrack& crack, const FiledLine& line, size_t first, size_t last) const {
+  // A detector drops faint stretches at random. A third of this survey's darkness shows that the line was there.
+  constexpr float kPresentShare = 0.35F;
+  constexpr float kLeastAreaPx = 0.08F;
+  const auto begin = static_cast<std::ptrdiff_t>(first);
+  const auto end = static_cast<std::ptrdiff_t>(last + 1);
+  const cv::Point2f middle = line.pixels[(first + last) / 2];
+  Stretch stretch{.view = viewpoint(line.photo, middle),
+                  .pixels = {line.pixels.begin() + begin, line.pixels.begin() + end}};
+  stretch.length = length(stretch.pixels) * line.pixel_size;
+  // What lies off its face's plane is not where the plane's warp says.
+  if (!stretch.view.other_photo || (!crack.on_face && own_.is_flat(line.photo))) return stretch;
+
+  const SheetView view = best_view(line.photo, middle)->second;
+  const cv::Matx23d& affine = stretch.view.other_from_own;
+  const cv::Matx22d linear = affine.get_minor<2, 2>(0, 0);
+  const cv::Point2f along = tangent(stretch.pixels, stretch.pixels.size() / 2, INFINITY);
+  const double zoom = mm_across(linear, along);
+  std::vector<float> widths(line.widths.begin() + begin, line.widths.begin() + end);
+  std::erase(widths, 0.F);
+  const double width_px =
+      widths.empty() ? kMinWidthPx : std::max<double>(kMinWidthPx, median(widths) / line.pixel_size);
+  if (view.finest / view.pixel_size > 1.1 * width_px * zoom) return stretch;
+
+  Polyline there;
+  cv::transform(stretch.pixels, there, affine);
+  const FiledPhoto& other_photo = other_.survey().photos[view.photo];
+  const int slack = cvCeil(2 + best_view(line.photo, middle)->first.error / view.pixel_size / zoom);
+  const Patch own = own_patches_(own_.survey().photos[line.photo], around(stretch.pixels, 3 * width_px + 24));
+  const Patch other =
+      other_patches_(other_photo, around(there, (3 * width_px + 24 + slack) * extremes(linear).longest));
+  if (own.pixels.empty() || other.pixels.empty()) return stretch;
+  const double coarsest = std::max({1., 1. * own.reduction, other.reduction * softness(other_photo) / zoom});
+  const int half = cvCeil(0.7 * width_px + 1.5 * coarsest);
+  const cv::Point2f step = perpendicular(along);
+  const std::vector<float> here = mean_profile(own, stretch.pixels, step, half + 3);
+  const float sign = dip_area(here, half, 1, 1) >= dip_area(here, half, 1, -1) ? 1 : -1;
+  const float area = dip_area(here, half, 1, sign);
+  const std::vector<float> then =
+      mean_profile(other, there, cv::Point2d(linear * cv::Vec2d(step.x, step.y)), half + 2 + slack);
+  stretch.finding = area < kLeastAreaPx                                        ? Stretch::kUnseen
+                    : dip_area(then, half, slack, sign) > kPresentShare * area ? Stretch::kPresent
+                                                                               : Stretch::kAbsent;
+  return stretch;
+}
+
+Counterpart Follower::follow(const FiledCrack& crack, bool examine) const {
+  Counterpart found{.own_pixel = 0, .other_pixel = 0};
+  for (const FiledLine& line : crack.lines) {
+    const std::vector<bool> matched = match_line(crack, line, found);
+    for (size_t first = 0, end = 0; examine && first < matched.size(); first = end + 1) {
+      for (end = first; end < matched.size() && !matched[end];) ++end;
+      if (end < first + 4) continue;
+      const size_t steps = end - 1 - first;
+      const size_t parts = (steps + kStretchPoints - 1) / kStretchPoints;
+      for (size_t part = 0; part < parts; ++part)
+        found.stretches.push_back(
+            examine_stretch(crack, line, first + steps * part / parts, first + steps * (part + 1) / parts));
+    }
+  }
+  return found;
+}
+
+}  // namespace hairline

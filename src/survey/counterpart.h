@@ -1,0 +1,85 @@
+#pragma once
+
+#include <map>
+
+#include "survey/align.h"
+
+namespace hairline {
+
+/// Where one survey's photo and the other's show the same spot.
+struct Viewpoint {
+  size_t photo = 0;
+  cv::Point2f pixel;
+  std::optional<size_t> other_photo;
+  cv::Matx23d other_from_own;  ///< In pixels, near the spot.
+};
+
+/// A crack's width at one spot, as both surveys measured it. All is in the crack's own unit, so that the two surveys'
+/// scales, and their errors, have no part in the difference.
+struct WidthPair {
+  float own;
+  float other;
+  float own_pixel;  ///< Enlarged in proportion to any unusual blur.
+  float other_pixel;
+  size_t photo;
+  cv::Point2f pixel;
+};
+
+/// A piece of a crack where the other survey lists none.
+struct Stretch {
+  enum Finding : uint8_t {
+    kUnseen,   ///< No photo of the other survey could have shown it.
+    kPresent,  ///< Its pictures show a line there all the same.
+    kAbsent,
+  };
+
+  Finding finding = kUnseen;
+  double length = 0;
+  Viewpoint view;
+  Polyline pixels;
+};
+
+/// What the other survey has along a crack. Lengths are in the crack's unit.
+struct Counterpart {
+  std::map<size_t, double>
+      shared;                     ///< The length that runs along each of the other's cracks, by its place in the list.
+  std::vector<WidthPair> widths;  ///< In order along the crack.
+  std::vector<Stretch> stretches;
+  double own_pixel = 1;
+  double other_pixel = 1;
+
+  [[nodiscard]] double length_of(Stretch::Finding finding) const;
+};
+
+/// Follows one survey's cracks through the other survey.
+class Follower {
+ public:
+  Follower(const Sheets& own, const Sheets& other, const Warps& warps, PatchSource own_patches,
+           PatchSource other_patches);
+
+  /// Without `examine`, no picture is read, and there are no stretches.
+  [[nodiscard]] Counterpart follow(const FiledCrack& crack, bool examine) const;
+  [[nodiscard]] Viewpoint viewpoint(size_t photo, cv::Point2f pixel) const;
+
+ private:
+  /// A point of one of the other survey's cracks. Sizes are in its sheet's unit.
+  struct Mark {
+    size_t crack;
+    float width;
+    float pixel;
+  };
+
+  [[nodiscard]] std::optional<std::pair<LocalWarp, SheetView>> best_view(size_t photo, cv::Point2f pixel) const;
+  [[nodiscard]] std::vector<bool> match_line(const FiledCrack& crack, const FiledLine& line, Counterpart& found) const;
+  [[nodiscard]] Stretch examine_stretch(const FiledCrack& crack, const FiledLine& line, size_t first,
+                                        size_t last) const;
+
+  const Sheets& own_;
+  const Sheets& other_;
+  const Warps& warps_;
+  PatchSource own_patches_;
+  PatchSource other_patches_;
+  std::map<size_t, PlaceGrid<Mark>> marks_;  ///< By sheet.
+};
+
+}  // namespace hairline
