@@ -101,7 +101,7 @@ def test_average_precision_is_that_of_pycocotools(trained, tmp_path):
         step()
     assert ours["box_ap50"] > 0.5 and 0.1 < ours["box_ap50_95"] < 0.9
     assert [ours["box_ap50_95"], ours["box_ap50"]] == pytest.approx(list(theirs.stats[:2]), abs=1e-3)
-    assert "<polyline" in (tmp_path / "pr-curve.svg").read_text()
+    assert "other, AP50 0." in (tmp_path / "pr-curve.svg").read_text()
 
 
 def test_every_export_scores_as_the_weights_do(trained, tmp_path):
