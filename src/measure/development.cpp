@@ -50,7 +50,7 @@ double least(const EachCurve& row, double Misfit::* kind) {
 /// much the dips are worth as evidence, from 0 to 1.
 double weigh(std::vector<EachCurve>& rows, double pixels) {
   constexpr double kAmplePixels = 30'000;  // About 1,500 px of crack. Beyond it, errors no longer average out.
-  constexpr double kLeastMisfit = 1e-6;
+  constexpr double kLeastMisfit = 5e-7;
   double best = INFINITY;
   for (const EachCurve& row : rows) best = std::min(best, least(row, &Misfit::together));
   // Where even the best fit is poor, stains and chips shape the dips, and its lead over the rest means little. The
@@ -78,7 +78,7 @@ Development judge_development(const cv::Mat3b& photo, const std::vector<Crack>& 
   for (const MeanDip& dip : dips) pixels += cv::sum(dip.counts)[0];
   if (pixels == 0) return {};
   std::vector<EachCurve> rows = fit_candidates(dips);
-  const double worth = weigh(rows, pixels);
+  const double lean = std::min(1., 2 * weigh(rows, pixels));
 
   double total = 0;
   double mean = 0;
@@ -94,7 +94,7 @@ Development judge_development(const cv::Mat3b& photo, const std::vector<Crack>& 
   mean_square /= total;
   // A photo is usually one or the other, so the likelier is taken, and a compromise only when it is a close call.
   // Good dips that do not plainly show a camera's finish lean to flat, which is the safe side.
-  const double flatness = ramp(mean, std::lerp(0.55, 0.2, worth), 0.6);
+  const double flatness = ramp(mean, std::lerp(0.62, 0.2, lean), std::lerp(0.72, 0.6, lean));
   const double deviation = std::sqrt(std::max(0., mean_square - 2 * flatness * mean + flatness * flatness));
   return {.flatness = static_cast<float>(flatness),
           .doubt = static_cast<float>(std::min(2.5 * deviation, std::max(flatness, 1 - flatness)))};
