@@ -3,6 +3,7 @@
 import argparse
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -113,8 +114,9 @@ def develop(fine: Image, how: Development, blur: float, random: np.random.Genera
 
 def read_widths(folder: Path, how: Development, cases: list[tuple[float, float]], seed: int = 0) -> list[Reading]:
     """Inspects a JPEG of one crack for each (width, blur), each on its own."""
-    readings = []
-    for index, (width, blur) in enumerate(cases):
+
+    def read(index: int) -> Reading:
+        width, blur = cases[index]
         random = np.random.default_rng([seed, index])
         light, mask, widths = scene(width, random)
         place = folder / str(index)
@@ -128,8 +130,10 @@ def read_widths(folder: Path, how: Development, cases: list[tuple[float, float]]
         true, interval = float(np.median(widths)), float(row["width_uncertainty_mm"])
         widest = np.median(np.lib.stride_tricks.sliding_window_view(widths, 80), axis=1).max()
         holds = bool(abs(float(row["width_max_mm"]) - widest) <= interval)
-        readings.append(Reading(true, float(row["width_mm"]) - true, holds))
-    return readings
+        return Reading(true, float(row["width_mm"]) - true, holds)
+
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(read, range(len(cases))))
 
 
 def main() -> None:

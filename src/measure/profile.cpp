@@ -16,12 +16,12 @@ struct ByFlatness {
   float operator()(float flatness) const { return std::lerp(finished, flat, flatness); }
 };
 
-constexpr ByFlatness kGamma{1.15F, 2.2F};  // A camera's finish leaves a dip's greys nearly in proportion to light.
-constexpr ByFlatness kEdge{0.53F, 0.5F};   // The height of an edge in a dip.
+constexpr ByFlatness kGamma{1.15F, 2.2F};       // A camera's finish leaves a dip's greys nearly in proportion to light.
+constexpr ByFlatness kEdge{0.53F, 0.5F};        // The height of an edge in a dip.
+constexpr ByFlatness kThinFloor{0.1F, 0.065F};  // How light a crack's inside is taken to be where it cannot be seen.
 
-constexpr float kRim = 0.88F;       // The height in a dip up to which its area is summed; above it is mostly grain.
-constexpr float kRimGain = 1.13F;   // Makes up for the area above the rim.
-constexpr float kThinFloor = 0.1F;  // How light the inside of a crack is taken to be where it cannot be seen.
+constexpr float kRim = 0.88F;      // The height in a dip up to which its area is summed; above it is mostly grain.
+constexpr float kRimGain = 1.13F;  // Makes up for the area above the rim.
 
 struct Span {
   float left;
@@ -122,8 +122,8 @@ std::optional<float> dip_width(const std::vector<float>& grey, float radius, flo
   Span flanks = at(kRim);
   flanks = {.left = std::max(flanks.left, half.left - 3 * sharp - 1),
             .right = std::min(flanks.right, half.right + 3 * sharp + 1)};
-  const float by_area =
-      kRimGain * (1 - 0.16F * lopsided) * area_below(shares, flanks, rim) / (rim - std::min(floor, kThinFloor));
+  const float by_area = kRimGain * (1 - 0.16F * lopsided) * area_below(shares, flanks, rim) /
+                        (rim - std::min(floor, kThinFloor(flatness)));
 
   // A blurred line is under three times as wide as its flank; a flat floor makes it more.
   // A broad dip that is barely darker than the concrete is a stain around the crack, not its floor.
