@@ -24,13 +24,18 @@ def contrast(grey: Image, amount: float) -> Image:
     return np.asarray(grey + amount * (grey * grey * (3 - 2 * grey) - grey), np.float32)
 
 
+def filmic(light: Image) -> Image:
+    toned = 0.6 * light * (1.506 * light + 0.03) / (0.6 * light * (1.458 * light + 0.59) + 0.14)
+    return srgb(np.asarray(toned, np.float32))
+
+
 CURVES: dict[str, Callable[[Image], Image]] = {
     "gamma 2.2": lambda light: light ** np.float32(1 / 2.2),
     "sRGB": srgb,
     "Rec. 709": lambda light: np.where(light < 0.018, 4.5 * light, 1.099 * light**0.45 - 0.099),
     "mild contrast": lambda light: contrast(srgb(light), 0.5),
     "strong contrast": lambda light: contrast(srgb(light), 1),
-    "filmic": lambda light: srgb(0.6 * light * (1.506 * light + 0.03) / (0.6 * light * (1.458 * light + 0.59) + 0.14)),
+    "filmic": lambda light: filmic(light),
 }
 
 
