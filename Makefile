@@ -1,6 +1,19 @@
 # Every target does its own set-up, in this folder and without root.
+# TRAIN=no builds for inference only, in a smaller environment without LibTorch. It is the build for Arm.
+TRAIN ?= yes
+ifeq ($(TRAIN),no)
+ENV := $(CURDIR)/.env-inference
+BUILD ?= build-inference
+PARTS := -DHAIRLINE_TRAIN=OFF -DHAIRLINE_PYTHON=OFF -DHAIRLINE_TESTS=OFF
+PROGRAMS := hairline
+else
 ENV := $(CURDIR)/.env
 BUILD ?= build
+PROGRAMS := hairline hairline-train
+endif
+MACHINE := $(shell uname -m)
+PLATFORM := linux-$(MACHINE:x86_64=64)
+PREFIX ?= $(HOME)/.local
 DATA ?= ../shared/data
 JOBS ?= $(shell nproc)
 CONDA ?= $(firstword $(shell command -v micromamba || command -v mamba || command -v conda || true) $(CURDIR)/.tools/micromamba)
@@ -12,12 +25,27 @@ export CCACHE_BASEDIR := $(CURDIR)
 export HAIRLINE := $(abspath $(BUILD))/bin/hairline
 export HAIRLINE_DATA := $(abspath $(DATA))
 
-CXX_FILES = $(wildcard apps/*.h apps/*.cpp apps/*/*.h apps/*/*.cpp src/*/*.h src/*/*.cpp)
+CXX_FILES = $(wildcard apps/*.h apps/*.cpp apps/*/*.h apps/*/*.cpp src/*/*.h src/*/*.cpp include/*/*.h python/*.h \
+  python/*.cpp examples/*/*.cpp)
 
-.PHONY: build configure demo test lint format model bench
+.PHONY: build configure demo test lint format model bench install package check-packages
 
 build: configure
-	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target hairline hairline-train
+	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target $(PROGRAMS)
+
+# What is installed goes on using the libraries in $(ENV).
+install: configure
+	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target $(PROGRAMS) library
+	$(ENV)/bin/cmake --install $(BUILD) --prefix $(abspath $(PREFIX:~/%=$(HOME)/%))
+
+# A conda channel in out/conda, with one package.
+package: .tools/rattler-build/.ready
+	CPU_COUNT=$(JOBS) .tools/rattler-build/bin/rattler-build build --recipe packaging/conda --channel conda-forge \
+	  --output-dir out/conda
+
+# Installs in each of the three ways outside this folder, and compares their results. It compiles everything twice.
+check-packages: build package .tools/environment-inference.yml
+	CONDA=$(CONDA) packaging/check.sh library pip conda
 
 demo: configure
 	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target hairline
@@ -53,19 +81,26 @@ bench: build .env-bench/.ready
 
 $(CURDIR)/.tools/micromamba:
 	mkdir -p $(@D)
-	curl -fL -o $@.partial https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64
+	curl -fL -o $@.partial https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-$(PLATFORM)
 	chmod +x $@.partial && mv $@.partial $@
 
-$(ENV)/.ready: environment.yml
+.tools/environment-inference.yml: environment.yml
+	mkdir -p $(@D)
+	sed -e '/# The rest is for training/,$$d' -e 's/linux-64/$(PLATFORM)/' $< > $@
+
+$(CURDIR)/.env/.ready: environment.yml
+$(CURDIR)/.env-inference/.ready: .tools/environment-inference.yml
 .env-bench/.ready: bench/environment.yml
-$(ENV)/.ready .env-bench/.ready: | $(CONDA)
+.tools/rattler-build/.ready: packaging/environment.yml
+$(ENV)/.ready .env-bench/.ready .tools/rattler-build/.ready: | $(CONDA)
 	rm -rf $(@D)
 	$(CONDA) env create --yes --quiet --prefix $(abspath $(@D)) --file $^
 	touch $@
 
 configure: $(BUILD)/build.ninja
+	$(if $(CMAKE_FLAGS),$(ENV)/bin/cmake $(CMAKE_FLAGS) $(BUILD))
 $(BUILD)/build.ninja: $(ENV)/.ready
 	$(ENV)/bin/cmake -S . -B $(BUILD) -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH=$(ENV) \
-	  -DCMAKE_CXX_COMPILER=$(ENV)/bin/x86_64-conda-linux-gnu-g++ -DCMAKE_CXX_COMPILER_LAUNCHER=$(ENV)/bin/ccache \
-	  -DCMAKE_CXX_FLAGS="-isystem $(ENV)/include" -DCMAKE_BUILD_RPATH=$(ENV)/lib $(CMAKE_FLAGS)
+	  -DCMAKE_CXX_COMPILER=$(ENV)/bin/$(MACHINE)-conda-linux-gnu-g++ -DCMAKE_CXX_COMPILER_LAUNCHER=$(ENV)/bin/ccache \
+	  -DCMAKE_CXX_FLAGS="-isystem $(ENV)/include" -DCMAKE_BUILD_RPATH=$(ENV)/lib $(PARTS) $(CMAKE_FLAGS)
 	touch $@

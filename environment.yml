@@ -3,14 +3,12 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12
+  - pip
   - gxx_linux-64=14
   - sysroot_linux-64=2.28
   - cmake
   - ninja
   - ccache
-  - clang-tools=22
-  - clang-22  # For the headers that clang-tidy needs.
-  - libtorch=2.10.0=cpu_mkl*
   - libopencv=4.13=headless*
   - ffmpeg=*=lgpl*
   - onnxruntime-cpp=1.24.2=*cpu
@@ -21,11 +19,16 @@ dependencies:
   - nlohmann_json
   - yaml-cpp
   - pugixml
-  - gtest
   - ceres-solver=*=*lgpl*
   - eigen
   - tbb-devel
   - xxhash
+  # The rest is for training, tests and lint. 'make TRAIN=no' leaves it out.
+  - libtorch=2.10.0=cpu_mkl*
+  - nanobind
+  - gtest
+  - clang-tools=22
+  - clang-22  # For the headers that clang-tidy needs.
   - py-opencv=4.13=headless*
   - pytest
   - ezdxf

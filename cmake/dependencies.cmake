@@ -7,12 +7,27 @@ find_package(yaml-cpp REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(onnxruntime REQUIRED)
-# Its package names a folder above the one that holds the header.
-find_path(onnxruntime_INCLUDE onnxruntime_cxx_api.h PATH_SUFFIXES onnxruntime onnxruntime/core/session REQUIRED)
-target_include_directories(onnxruntime::onnxruntime INTERFACE ${onnxruntime_INCLUDE})
 find_package(Protobuf CONFIG REQUIRED)
 find_package(ONNX REQUIRED)
+
+if(HAIRLINE_ONNXRUNTIME_ROOT)
+  # Not every build of it has a CMake package that works.
+  set(ort_search PATHS ${HAIRLINE_ONNXRUNTIME_ROOT} ${HAIRLINE_ONNXRUNTIME_ROOT}/include NO_DEFAULT_PATH)
+  find_library(ort_library onnxruntime ${ort_search} PATH_SUFFIXES lib lib64 NO_CACHE)
+  if(NOT ort_library)
+    message(FATAL_ERROR "HAIRLINE_ONNXRUNTIME_ROOT: ${HAIRLINE_ONNXRUNTIME_ROOT} has no lib/libonnxruntime.so")
+  endif()
+  cmake_path(GET ort_library PARENT_PATH ort_folder)
+  add_library(onnxruntime::onnxruntime INTERFACE IMPORTED)
+  target_link_libraries(onnxruntime::onnxruntime INTERFACE ${ort_library})
+  add_link_options(LINKER:-rpath,${ort_folder})  # Ahead of the environment, which holds one of the same name.
+else()
+  find_package(onnxruntime REQUIRED)
+endif()
+# Its package names a folder above the one that holds the header.
+find_path(ort_include onnxruntime_cxx_api.h ${ort_search} PATH_SUFFIXES onnxruntime onnxruntime/core/session REQUIRED
+          NO_CACHE)
+target_include_directories(onnxruntime::onnxruntime INTERFACE ${ort_include})
 
 # Libraries that ship no CMake package.
 set(ffmpeg avdevice avformat avcodec swscale avutil)
@@ -22,24 +37,6 @@ foreach(name exif xxhash ${ffmpeg})
   target_link_libraries(${name} INTERFACE ${${name}_LIBRARY})
 endforeach()
 
-# PyTorch's own CMake package demands the CUDA toolkit whenever the wheel has CUDA, though we compile no CUDA code. So
-# its libraries are found directly, in a wheel or in the environment.
-if(HAIRLINE_TORCH_ROOT)
-  set(torch_search PATHS ${HAIRLINE_TORCH_ROOT} PATH_SUFFIXES include lib NO_DEFAULT_PATH)
-endif()
-find_path(torch_include ATen/ATen.h ${torch_search} REQUIRED NO_CACHE)
-find_library(torch_c10 c10 ${torch_search} REQUIRED NO_CACHE)
-find_library(torch_cpu torch_cpu ${torch_search} REQUIRED NO_CACHE)
-find_library(torch_cuda torch_cuda ${torch_search} NO_CACHE)
-add_library(hairline_torch INTERFACE)
-target_link_libraries(hairline_torch INTERFACE ${torch_cpu} ${torch_c10})
-if(HAIRLINE_TORCH_ROOT)
-  # As -I, so that it comes before the environment's headers, which may hold another LibTorch.
-  target_compile_options(hairline_torch INTERFACE -I${torch_include} -Wno-unused-parameter)
-  cmake_path(GET torch_cpu PARENT_PATH torch_lib)
-  target_link_options(hairline_torch BEFORE INTERFACE LINKER:-rpath,${torch_lib})
-endif()
-if(torch_cuda)
-  # Nothing names a symbol of it: loading it registers the CUDA kernels.
-  target_link_libraries(hairline_torch INTERFACE "-Wl,--push-state,--no-as-needed,${torch_cuda},--pop-state")
-endif()
+# Installed programs find their libraries where the build did.
+cmake_path(GET avformat_LIBRARY PARENT_PATH dependency_folder)
+file(REAL_PATH ${dependency_folder} dependency_folder)

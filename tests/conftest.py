@@ -2,10 +2,14 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from common import HAIRLINE
+
+BUILD = Path(HAIRLINE).parents[1]
+sys.path.insert(0, str(BUILD / "python"))
 
 
 def run(*arguments, code=0, **options):

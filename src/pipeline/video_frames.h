@@ -7,7 +7,7 @@
 namespace hairline {
 
 struct FrameOptions {
-  double overlap = 0.6;  ///< The share of each picked frame that the next one shows too.
+  double overlap = 0.5;  ///< The share of each picked frame that the next one shows too.
 };
 
 void add_frame_options(OptionList& list, FrameOptions& options);

@@ -1,0 +1,5 @@
+name: hairline-packaging
+channels:
+  - conda-forge
+dependencies:
+  - rattler-build

@@ -1,0 +1,34 @@
+#pragma once
+
+// Public names such as Crack and Progress have inner namesakes, which they would make ambiguous. So every file of this
+// layer includes the inner headers first, and this one last.
+
+#include "core/options.h"
+#include "core/parallel.h"
+//
+#include "hairline/hairline.h"
+
+namespace hairline::inline v0 {
+
+/// Runs `call`, turning the inner errors that have a public type into that.
+template <class Call>
+auto with_public_errors(const Call& call) {
+  try {
+    return call();
+  } catch (const UsageError& error) {
+    throw std::invalid_argument(error.what());
+  } catch (const StopRequest&) {
+    throw Cancelled();
+  }
+}
+
+/// Sets the fields that `list` is bound to, and returns the number of threads asked for, or 0.
+inline int read_options(OptionList list, const Options& options) {
+  std::vector<std::pair<std::string, std::string>> values;
+  for (const auto& [name, value] : options) values.emplace_back(name, value.text);
+  int threads = 0;
+  list.threads(threads).set(values);
+  return threads;
+}
+
+}  // namespace hairline::inline v0
