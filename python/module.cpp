@@ -148,6 +148,8 @@ void def_jobs(nb::module_& module) {
       .def_prop_ro(
           "photos", [](const Inspection& i) { return to_dicts(i.photos); }, "The rows of photos.csv.")
       .def_prop_ro(
+          "elements", [](const Inspection& i) { return to_dicts(i.elements); }, "The rows of elements.csv.")
+      .def_prop_ro(
           "summary", [](const Inspection& i) { return to_texts(i.summary); }, "The report's first lines.")
       .def_ro("report", &Inspection::report);
   nb::class_<VideoSummary>(module, "VideoSummary")

@@ -45,6 +45,7 @@ def test_the_program_the_cpp_example_and_python_write_the_same_survey(survey, tm
     assert len(expected) == 3 and list(result.cracks[0]) == list(expected[0])
     assert [crack["length_mm"] for crack in result.cracks] == [float(row["length_mm"]) for row in expected]
     assert re.findall(r"([\d.]+) mm long", example.stdout.decode()) == [f"{c['length_mm']:g}" for c in result.cracks]
+    assert list(result.elements[0]) == list(rows(survey / "program/elements.csv")[0])
     assert result.cracks[0]["latitude"] is None and result.report.exists() and result.summary[0].startswith("3 cracks")
 
 

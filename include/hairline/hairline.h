@@ -137,7 +137,7 @@ struct Cancelled : std::runtime_error {
   Cancelled() : std::runtime_error("cancelled") {}
 };
 
-/// One row of cracks.csv or photos.csv.
+/// One row of cracks.csv, photos.csv or elements.csv.
 struct Row {
   /// `std::monostate` where it cannot be known.
   using Cell = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
@@ -151,7 +151,8 @@ struct Row {
 
 struct Inspection {
   std::vector<Row> cracks;
-  std::vector<Row> photos;           ///< Unreadable ones too, which do not fail the job.
+  std::vector<Row> photos;  ///< Unreadable ones too, which do not fail the job.
+  std::vector<Row> elements;
   std::vector<std::string> summary;  ///< What a reader must know before the tables.
   std::filesystem::path report;
 };

@@ -68,7 +68,7 @@ struct Detector::State {
     with_public_errors([&] {
       run_job(threads, [&] {
         const cv::Mat3b pixels = as_bgr(image);
-        cracks = use(pixels, detect_shrunk(model, pixels, size_px));
+        cracks = use(pixels, detect_shrunk(model, pixels, size_px).cracks);
       });
     });
     return cracks;

@@ -100,6 +100,7 @@ Inspection inspect(const std::vector<fs::path>& inputs, const fs::path& output, 
     const Survey survey = hairline::inspect(settings, tell);
     for (const SurveyCrack& crack : survey.cracks) result.cracks.push_back(to_row(crack_row(survey, crack)));
     for (const SurveyPhoto& photo : survey.photos) result.photos.push_back(to_row(photo_row(survey, photo)));
+    for (const Json& element : element_rows(survey)) result.elements.push_back(to_row(element));
     for (const Statement& statement : summarise(survey)) result.summary.push_back(statement.text);
   });
   return result;

@@ -22,7 +22,7 @@ struct Slot {
   VideoFrame frame;
   cv::Mat3b pixels;
   MotionView view;
-  std::vector<Crack> cracks;
+  Detections found;
 };
 
 void join_tracks(Track& older, const Track& younger, int younger_id) {
@@ -69,15 +69,16 @@ class VideoOutputs {
 
   /// Safe from several threads.
   void write_mask(const Slot& slot) const {
-    if (!masks_.empty()) write_image(masks_ / mask_name(slot.frame.index), draw_mask(slot.cracks, slot.pixels.size()));
+    if (!masks_.empty())
+      write_image(masks_ / mask_name(slot.frame.index), draw_mask(slot.found.cracks, slot.pixels.size()));
   }
 
-  void write_line(const FrameRecord& frame) {
+  void write_line(const std::string& line) {
     if (!lines_.is_open()) {
       fs::create_directories(lines_file_.parent_path());
       lines_.open(lines_file_, std::ios::binary);
     }
-    if (!(lines_ << frame_line(frame) << std::flush)) {
+    if (!(lines_ << line << std::flush)) {
       throw Error("cannot write {}: {}", lines_file_, std::generic_category().message(errno));
     }
   }
@@ -126,15 +127,20 @@ std::pair<VideoRecord, VideoPace> detect_video(const PhotoFile& input, const fs:
       Slot& slot = slots[i];
       slot.pixels = slot.frame.colour();
       slot.view = MotionView(slot.pixels);
-      slot.cracks = detect_shrunk(model, slot.pixels, options.detector.size_px).cracks;
+      slot.found = detect_shrunk(model, slot.pixels, options.detector.size_px);
       outputs.write_mask(slot);
     };
     const auto track_and_write = [&](size_t i) {
       Slot slot = std::move(slots[i]);
-      auto [ids, joins] = tracker.update(std::move(slot.view), slot.cracks);
-      const FrameRecord frame{slot.frame.index,       slot.frame.time_s, slot.pixels.size(),
-                              std::move(slot.cracks), std::move(ids),    std::move(joins)};
-      outputs.write_line(frame);
+      auto [ids, joins] = tracker.update(std::move(slot.view), slot.found.cracks);
+      const FrameRecord frame{slot.frame.index,
+                              slot.frame.time_s,
+                              slot.pixels.size(),
+                              std::move(slot.found.cracks),
+                              std::move(slot.found.boxes),
+                              std::move(ids),
+                              std::move(joins)};
+      outputs.write_line(frame_line(frame, model.info.classes));
       latency_ms.add(std::chrono::duration<double, std::milli>(Clock::now() - slot.frame.received).count());
       add_to_record(record, frame);
       outputs.write_overlay(slot.pixels, frame, feed.frame_rate());

@@ -29,12 +29,12 @@ fs::path find_mask(const fs::path& usual) {
   return usual;
 }
 
-std::vector<Crack> trace_mask(const fs::path& mask, const SurveyPhoto& photo, cv::Size size) {
+std::vector<Crack> trace_mask(const fs::path& mask, std::string_view bytes, const SurveyPhoto& photo, cv::Size size) {
   constexpr double kShortestPx = 10;  // Anything shorter is a crumb, with no direction to measure across.
   if (!fs::exists(mask)) throw Error("{} has no mask: {} is missing", photo.file.path, mask);
   if (fs::equivalent(mask, photo.file.path))
     throw Error("{} has no mask: --from-masks leads to the photo itself", mask);
-  std::vector<Crack> cracks = trace(read_mask(mask, size), 1);
+  std::vector<Crack> cracks = trace(decode_mask(bytes, mask, size), 1);
   std::erase_if(cracks, [](const Crack& crack) { return length(crack) < kShortestPx; });
   std::ranges::stable_sort(cracks, std::greater(), [](const Crack& crack) { return length(crack); });
   return cracks;
@@ -69,7 +69,7 @@ class Examiner {
     const auto present = [](const fs::path& file) { return fs::exists(file); };
     const bool whole =
         result && std::ranges::all_of(picture_files(output_ / "assets", photo.key, result->detail_tiles), present);
-    photo.result = whole ? std::move(*result) : work_out(photo, pixels(), mask);
+    photo.result = whole ? std::move(*result) : work_out(photo, pixels(), mask, source);
     if (const fs::path file = saved_file(output_, photo, "features"); needs.features && !is_whole(file)) {
       save_features(file, find_features(pixels()));
     }
@@ -81,11 +81,12 @@ class Examiner {
   }
 
  private:
-  [[nodiscard]] PhotoResult work_out(const SurveyPhoto& photo, const cv::Mat3b& pixels, const fs::path& mask) const {
-    const std::vector<Crack> cracks = model_ ? detect_cracks(*model_, pixels) : trace_mask(mask, photo, pixels.size());
+  [[nodiscard]] PhotoResult work_out(const SurveyPhoto& photo, const cv::Mat3b& pixels, const fs::path& mask,
+                                     std::string_view mask_bytes) const {
+    const std::vector<Crack> cracks =
+        model_ ? detect_cracks(*model_, pixels) : trace_mask(mask, mask_bytes, photo, pixels.size());
     PhotoResult result{
-        .size = pixels.size(), .quality = assess_quality(pixels), .cracks = std::vector<MeasuredCrack>(cracks.size())};
-    parallel_for(cracks.size(), [&](size_t i) { result.cracks[i] = measure_crack(pixels, cracks[i], !model_); });
+        .size = pixels.size(), .quality = assess_quality(pixels), .cracks = measure_cracks(pixels, cracks, !model_)};
     result.detail_tiles = write_pictures(output_ / "assets", photo.key, pixels, result.cracks);
     save_result(saved_file(output_, photo, "result"), result);
     return result;

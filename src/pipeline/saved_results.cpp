@@ -46,7 +46,8 @@ namespace hairline {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Quality, sharpness, entropy, blur_px, dark_share, blown_share, contrast, usable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Features, reduction, points, descriptors, texture)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasuredCrack, branches, confidence)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Development, flatness, doubt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasuredCrack, branches, confidence, development)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PhotoResult, size, quality, cracks, detail_tiles)
 
 namespace {

@@ -22,10 +22,7 @@ Json crack_json(const Crack& crack, size_t id, cv::Size size) {
   return entry;
 }
 
-}  // namespace
-
-std::string detection_entry(const std::string& photo, cv::Size size, const std::vector<Crack>& cracks,
-                            const std::vector<Box>& boxes, const std::vector<std::string>& classes) {
+Json boxes_json(const std::vector<Box>& boxes, const std::vector<std::string>& classes) {
   Json objects = Json::array();
   for (const auto& [rect, label, confidence] : boxes) {
     objects.push_back(
@@ -33,6 +30,13 @@ std::string detection_entry(const std::string& photo, cv::Size size, const std::
          {"confidence", rounded(confidence, 3)},
          {"box", {rounded(rect.x, 1), rounded(rect.y, 1), rounded(rect.width, 1), rounded(rect.height, 1)}}});
   }
+  return objects;
+}
+
+}  // namespace
+
+std::string detection_entry(const std::string& photo, cv::Size size, const std::vector<Crack>& cracks,
+                            const std::vector<Box>& boxes, const std::vector<std::string>& classes) {
   Json list = Json::array();
   for (const Crack& crack : cracks) list.push_back(crack_json(crack, list.size() + 1, size));
   return to_text({{"photo", photo},
@@ -40,7 +44,7 @@ std::string detection_entry(const std::string& photo, cv::Size size, const std::
                   {"width", size.width},
                   {"height", size.height},
                   {"cracks", std::move(list)},
-                  {"boxes", std::move(objects)}});
+                  {"boxes", boxes_json(boxes, classes)}});
 }
 
 std::string unreadable_entry(const std::string& photo, const std::string& reason) {
@@ -79,10 +83,15 @@ std::string detections_json(const std::string& model, const std::vector<std::str
                      to_text(model), join(photos, ",\n"), join(videos, ",\n"));
 }
 
-std::string frame_line(const FrameRecord& frame) {
-  Json line = {{"format_version", kFormatVersion}, {"frame", frame.index},        {"time_s", rounded(frame.time_s, 3)},
-               {"width", frame.size.width},        {"height", frame.size.height}, {"joins", frame.joins},
-               {"cracks", Json::array()}};
+std::string frame_line(const FrameRecord& frame, const std::vector<std::string>& classes) {
+  Json line = {{"format_version", kFormatVersion},
+               {"frame", frame.index},
+               {"time_s", rounded(frame.time_s, 3)},
+               {"width", frame.size.width},
+               {"height", frame.size.height},
+               {"joins", frame.joins},
+               {"cracks", Json::array()},
+               {"boxes", boxes_json(frame.boxes, classes)}};
   for (size_t i = 0; i < frame.cracks.size(); ++i) {
     line["cracks"].push_back(crack_json(frame.cracks[i], frame.ids[i], frame.size));
   }

@@ -47,10 +47,11 @@ struct FrameRecord {
   double time_s;
   cv::Size size;
   std::vector<Crack> cracks;
+  std::vector<Box> boxes;
   std::vector<int> ids;
   std::vector<std::pair<int, int>> joins;
 };
 
-std::string frame_line(const FrameRecord& frame);
+std::string frame_line(const FrameRecord& frame, const std::vector<std::string>& classes);
 
 }  // namespace hairline
