@@ -8,6 +8,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 same() {
+  if [ ! -d expected ]; then "$repo/build/bin/hairline" inspect wall/photos --gsd 0.2mm -o expected >/dev/null; fi
   for file in cracks.csv photos.csv survey.json; do cmp "expected/$file" "$1/$file"; done
   echo "$1: the same $(($(wc -l <"$1/cracks.csv") - 1)) cracks"
 }
@@ -51,5 +52,4 @@ check_conda() {
 }
 
 "$repo/build/bin/hairline" simulate -o wall --gsd 0.2mm --photos 2x1 --cracks 4 >/dev/null
-"$repo/build/bin/hairline" inspect wall/photos --gsd 0.2mm -o expected >/dev/null
 for way in "$@"; do "check_$way"; done
