@@ -75,7 +75,7 @@ if(HAIRLINE_TRAIN)
   add_executable(hairline-train apps/hairline_train.cpp apps/commands/eval.cpp ${training_commands})
   target_include_directories(hairline-train PRIVATE apps)
   target_link_libraries(hairline-train PRIVATE terminal train)
-  install(TARGETS hairline-train RUNTIME DESTINATION bin)
+  install(TARGETS hairline-train RUNTIME DESTINATION bin COMPONENT train)
 endif()
 
 if(HAIRLINE_TESTS)

@@ -38,13 +38,16 @@ install: configure
 	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target $(PROGRAMS) library
 	$(ENV)/bin/cmake --install $(BUILD) --prefix $(abspath $(PREFIX:~/%=$(HOME)/%))
 
-# A conda channel in out/conda, with one package.
-package: .tools/rattler-build/.ready
-	CPU_COUNT=$(JOBS) .tools/rattler-build/bin/rattler-build build --recipe packaging/conda --channel conda-forge \
-	  --output-dir out/conda
+# A conda channel in out/conda, with the packages hairline and hairline-train.
+package: configure .tools/rattler-build/.ready
+	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target $(PROGRAMS) library hairline-python
+	ls $(ENV)/conda-meta | sed -nE 's/(.+)-([^-]+)-([^-]+)\.json/\1: ["\2 \3"]/p' > $(BUILD)/pins.yaml
+	HAIRLINE_VERSION=$$($(HAIRLINE) --version | cut -d ' ' -f 2) \
+	  HAIRLINE_ENV=$(ENV) HAIRLINE_BUILD=$(abspath $(BUILD)) .tools/rattler-build/bin/rattler-build build \
+	  --recipe packaging/conda --variant-config $(BUILD)/pins.yaml --channel conda-forge --output-dir out/conda
 
-# Installs in each of the three ways outside this folder, and compares their results. It compiles everything twice.
-check-packages: build package .tools/environment-inference.yml
+# Installs in each of the three ways outside this folder, and compares their results. pip compiles everything again.
+check-packages: package .tools/environment-inference.yml
 	CONDA=$(CONDA) packaging/check.sh library pip conda
 
 demo: configure

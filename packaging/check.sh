@@ -8,7 +8,6 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 same() {
-  if [ ! -d expected ]; then "$repo/build/bin/hairline" inspect wall/photos --gsd 0.2mm -o expected >/dev/null; fi
   for file in cracks.csv photos.csv survey.json; do cmp "expected/$file" "$1/$file"; done
   echo "$1: the same $(($(wc -l <"$1/cracks.csv") - 1)) cracks"
 }
@@ -45,11 +44,13 @@ check_pip() { # It installs what is committed.
 }
 
 check_conda() {
-  "$CONDA" create --yes --quiet --prefix "$work/conda" -c "file://$repo/out/conda" -c conda-forge hairline >/dev/null
+  "$CONDA" create --yes --quiet --prefix "$work/conda" -c "file://$repo/out/conda" -c conda-forge hairline-train >/dev/null
   run_program conda conda-program
+  conda/bin/hairline train --help >/dev/null
   run_python conda conda-python
   run_example conda conda-example
 }
 
 "$repo/build/bin/hairline" simulate -o wall --gsd 0.2mm --photos 2x1 --cracks 4 >/dev/null
+"$repo/build/bin/hairline" inspect wall/photos --gsd 0.2mm -o expected >/dev/null
 for way in "$@"; do "check_$way"; done

@@ -1,61 +1,58 @@
-# The program, the C++ library and the Python package, for inference. The pins are those of environment.yml.
-package:
+# Packs what 'make package' has built, so nothing is compiled twice. It pins each host package to the one that the
+# build used, and those then name what is needed to run.
+context:
+  version: ${{ env.get("HAIRLINE_VERSION") }}
+  install: ${{ env.get("HAIRLINE_ENV") }}/bin/cmake --install ${{ env.get("HAIRLINE_BUILD") }}
+
+recipe:
   name: hairline
-  version: 0.1.0
+  version: ${{ version }}
 
-source:
-  path: ../..
+outputs:
+  - package:
+      name: hairline
+    build:
+      script:
+        - ${{ install }} --prefix $PREFIX --component Unspecified
+        - ${{ install }} --prefix $SP_DIR --component python
+        - sed -i "s|$(realpath ${{ env.get("HAIRLINE_ENV") }})|$PREFIX|g" $PREFIX/lib/cmake/hairline/hairlineConfig.cmake
+    requirements:
+      host:
+        - python
+        - libopencv
+        - ffmpeg
+        - onnxruntime-cpp
+        - libprotobuf
+        - libabseil
+        - libjpeg-turbo
+        - libexif
+        - yaml-cpp
+        - pugixml
+        - ceres-solver
+        - glog
+        - tbb-devel
+        - xxhash
+      run:
+        - __glibc >=2.28
+        - libstdcxx >=14
+        - numpy
+        - onnx 1.21.*
+        - onnxruntime-cpp 1.24.* *cpu
+        # The builds that are free of the GPL, and of a screen.
+        - libopencv * headless*
+        - ffmpeg * lgpl*
+        - ceres-solver * *lgpl*
 
-build:
-  script:
-    - cmake -S . -B build -G Ninja $CMAKE_ARGS -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX=$PREFIX
-      -DHAIRLINE_TRAIN=OFF -DHAIRLINE_TESTS=OFF -DPython_EXECUTABLE=$PYTHON
-    - cmake --build build -j $CPU_COUNT
-    - test "$(build/bin/hairline --version)" = "hairline $PKG_VERSION"
-    - cmake --install build
-    - cmake --install build --component python --prefix $SP_DIR
-
-requirements:
-  build:
-    - gxx_${{ target_platform }} 14.*
-    - sysroot_${{ target_platform }} 2.28.*
-    - cmake
-    - ninja
-  host:
-    - python 3.12.*
-    - nanobind
-    - numpy
-    - libopencv 4.13.* headless*
-    - ffmpeg * lgpl*
-    - onnxruntime-cpp 1.24.2 *cpu
-    - onnx 1.21.*
-    - libprotobuf
-    - libabseil
-    - libjpeg-turbo
-    - libexif
-    - cli11
-    - nlohmann_json
-    - yaml-cpp
-    - pugixml
-    - ceres-solver * *lgpl*
-    - eigen
-    - glog
-    - tbb-devel
-    - xxhash
-  run:
-    - numpy
-    - libopencv * headless*
-    - ffmpeg * lgpl*
-    - ceres-solver * *lgpl*
-    - onnxruntime-cpp 1.24.*
-    - onnx 1.21.*
-
-tests:
-  - script:
-      - hairline --version
-      - python -c "import hairline; hairline.Detector()"
+  - package:
+      name: hairline-train
+    build:
+      script: ${{ install }} --prefix $PREFIX --component train
+    requirements:
+      host:
+        - libtorch
+      run:
+        - ${{ pin_subpackage("hairline", exact=True) }}
 
 about:
   summary: Finds and measures the cracks in photos and video of concrete
   license: MIT
-  license_file: LICENSE
