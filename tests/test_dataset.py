@@ -369,3 +369,11 @@ def test_anchors_are_in_pixels_of_the_input(tmp_path):
     fitted = json.loads(run("dataset", "anchors", source, "--count", 2, "--input-size", 1000, "--json").stdout)
     assert (fitted["anchors"], fitted["mean_iou"]) == ([[100, 200], [500, 50]], 1)
     assert "too few" in refusal("dataset", "anchors", source, code=1)
+
+
+def test_a_survey_becomes_labels_only_by_convert_and_once_reviewed(wall, tmp_path):
+    survey = tmp_path / "survey"
+    run("inspect", wall / "photos", "--from-masks", wall / "masks", "-o", survey)
+    assert "is a survey" in refusal("dataset", "check", survey, code=1)
+    assert "has not been reviewed" in refusal("dataset", "convert", survey, "-o", tmp_path / "out", code=1)
+    assert list(tmp_path.iterdir()) == [survey]

@@ -73,6 +73,11 @@ void print_summary(const DatasetSummary& summary, const fs::path& folder) {
                     summary.boxes, summary.boxes == 1 ? "box" : "boxes"));
   print("Objects: " + listing(summary.classes));
   if (!summary.sides.empty()) print("Photos: " + listing(summary.sides));
+  if (const auto& survey = summary.survey) {
+    print(std::format("From the review: {}, {} rejected, {} in crack-free/, and {} left out as unreviewed",
+                      count_of(survey->cracks, "crack"), survey->rejected, count_of(survey->negatives, "crop"),
+                      count_of(survey->photos_left_out, "photo")));
+  }
   if (summary.copies.empty()) return;
   const size_t largest = std::ranges::max(summary.copies, {}, &std::vector<std::string>::size).size();
   print(std::format("Copies: {} of up to {} photos, which --json lists", count_of(summary.copies.size(), "group"),

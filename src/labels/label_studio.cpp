@@ -93,17 +93,15 @@ Mark read_geometry(const Json& value, cv::Size frame) {
 
 void read_results(const Json& results, const std::string& task, Entry& entry, LabelFile& file) {
   // A region that is drawn first and labelled after is listed twice under one id, once with its class.
-  const auto value_of = [](const Json& result) -> const Json& {
-    return result.contains("value") ? at(result, "value") : result;
-  };
+  const auto value_of = [](const Json& result) { return result.contains("value") ? &at(result, "value") : &result; };
   std::set<std::string> classed;
   for (const Json& result : results) {
-    if (!class_of(value_of(result)).is_null()) classed.insert(text(at(result, "id")));
+    if (!class_of(*value_of(result)).is_null()) classed.insert(text(at(result, "id")));
   }
   size_t count = 0;
   for (const Json& result : results) {
     const std::string place = std::format("{}, region {}", task, ++count);
-    const Json& value = value_of(result);
+    const Json& value = *value_of(result);
     const bool drawn = value.contains("x") || value.contains("points") || value.contains("rle");
     const std::string id = text(at(result, "id"));
     if (class_of(value).is_null() && (!drawn || (!id.empty() && classed.contains(id)))) continue;

@@ -95,7 +95,7 @@ cv::Mat1b one_class(const fs::path& file, const cv::Mat& image) {
 }
 
 cv::Mat1b several_classes(const fs::path& file, const cv::Mat& image, int classes) {
-  const cv::Mat levels = brightest(image);
+  cv::Mat levels = brightest(image);
   if (highest(levels) <= classes) return levels;
   if (image.type() != CV_8UC3) {
     throw Error("the mask {} holds the value {}, but {} classes are listed", file, highest(levels), classes);

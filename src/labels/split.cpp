@@ -1,6 +1,7 @@
 #include "labels/split.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <ranges>
 
 #include "core/random.h"
@@ -53,7 +54,7 @@ void assign_sides(LabelledSet& set, const std::vector<std::vector<size_t>>& grou
     for (const auto start = first; first != last; ++first) {
       const auto size = static_cast<double>(first->members->size());
       const auto claim = [&](size_t side) {
-        return shares[side] > 0 ? (owed[side] - size / 2) / shares[side] : -INFINITY;
+        return shares[side] > 0 ? (owed[side] - size / 2) / shares[side] : -DBL_MAX;
       };
       // A class must be seen in training.
       const size_t side = first == start && shares[0] > 0 ? 0 : std::ranges::max(std::views::iota(0U, 3U), {}, claim);

@@ -9,6 +9,7 @@
 #include "labels/outlines.h"
 #include "labels/photo_header.h"
 #include "media/photo.h"
+#include "pipeline/survey_labels.h"
 
 namespace hairline {
 namespace {
@@ -83,6 +84,8 @@ void place_marks(LabelledPhoto& photo, cv::Size size, const std::vector<int>& la
 
 }  // namespace
 
+bool is_survey(const DatasetInput& input) { return !input.find.format && is_survey_folder(input.path); }
+
 cv::Mat3b read_labelled_photo(const LabelledPhoto& photo) {
   if (!photo.holds_photo) return photo.photo.empty() ? cv::Mat3b() : read_photo(photo.photo);
   try {
@@ -93,6 +96,7 @@ cv::Mat3b read_labelled_photo(const LabelledPhoto& photo) {
 }
 
 Dataset load_dataset(const DatasetInput& input, PhotoDepth depth, const Progress& progress) {
+  if (is_survey(input)) throw Error("{} is a survey; make labels of it with 'hairline dataset convert'", input.path);
   Dataset data{find_labels(input.path, input.find)};
   const std::vector<int> labels = choose_classes(data.set.classes, input.classes);
   std::vector<LabelledPhoto> photos = std::exchange(data.set.photos, {});

@@ -26,6 +26,9 @@ struct Dataset : FoundLabels {
 /// missing but its labels give its size, they are kept.
 Dataset load_dataset(const DatasetInput& input, PhotoDepth depth, const Progress& progress);
 
+/// Whether the input is what `inspect` wrote, and no format of labels was asked for.
+bool is_survey(const DatasetInput& input);
+
 /// The photo from its own file or from inside its label file. Empty where it is missing.
 cv::Mat3b read_labelled_photo(const LabelledPhoto& photo);
 

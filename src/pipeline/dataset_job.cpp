@@ -108,10 +108,20 @@ DatasetSummary check_dataset(const DatasetInput& input, const fs::path& output, 
 
 DatasetSummary convert_dataset(const DatasetInput& input, const ConvertOptions& options, const Progress& progress) {
   NewFolder output(options.output, input.path);
-  Dataset data = load_dataset(input, PhotoDepth::kSize, progress);
+  DatasetInput labels = input;
+  std::optional<SurveyLabels> survey;
+  if (is_survey(input)) {
+    survey = write_survey_labels(input.path, output.scratch(), progress);
+    fs::create_directory(output.draft());
+    if (survey->negatives > 0) fs::rename(output.scratch() / "crack-free", output.draft() / "crack-free");
+    labels = {.path = output.scratch(), .classes = input.classes};
+  }
+  Dataset data = load_dataset(labels, PhotoDepth::kSize, progress);
   require_photos(data, input.path);
   reshape(data, options);
-  return write(data, output, progress);
+  DatasetSummary summary = write(data, output, progress);
+  summary.survey = survey;
+  return summary;
 }
 
 DatasetSummary split_dataset(const DatasetInput& input, const SplitOptions& split, const ConvertOptions& options,

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "pipeline/dataset.h"
+#include "pipeline/survey_labels.h"
 
 namespace hairline {
 
@@ -17,6 +18,7 @@ struct DatasetSummary {
   std::vector<std::pair<std::string, size_t>> classes;  ///< With their objects.
   std::map<std::string, size_t> sides;                  ///< With their photos.
   std::vector<Problem> problems;
+  std::optional<SurveyLabels> survey;  ///< Where the labels came from one.
 };
 
 /// Reads every photo and label. Unless `output` is empty, draws the set in `output/plots`.
@@ -29,7 +31,7 @@ struct ConvertOptions {
   int chain_px = 0;                   ///< Above zero, each outline becomes a chain of boxes no longer than this.
 };
 
-/// Both leave out the photos whose files are bad.
+/// Converting and splitting leave out the photos whose files are bad. Converting also takes a reviewed survey.
 DatasetSummary convert_dataset(const DatasetInput& input, const ConvertOptions& options, const Progress& progress);
 
 struct SplitOptions {

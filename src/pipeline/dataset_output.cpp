@@ -17,7 +17,7 @@ NewFolder::NewFolder(const fs::path& path, const fs::path& input)
   const fs::path source = resolved(fs::is_directory(input) ? input : fs::absolute(input).parent_path());
   inside_input_ = std::ranges::mismatch(source, path_).in1 == source.end();
   lock_.emplace(hidden_);
-  fs::remove_all(draft());  // What a killed run left.
+  for (const fs::path& left : {draft(), scratch()}) fs::remove_all(left);  // What a killed run left.
 }
 
 NewFolder::~NewFolder() {

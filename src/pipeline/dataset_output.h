@@ -16,6 +16,8 @@ class NewFolder {
   ~NewFolder();
 
   [[nodiscard]] fs::path draft() const { return hidden_ / "draft"; }
+  /// For files on the way, which go when the object does.
+  [[nodiscard]] fs::path scratch() const { return hidden_ / "scratch"; }
   void finish();
 
  private:
