@@ -51,6 +51,7 @@ foreach(file ${pages})
 endforeach()
 hairline_layer(pipeline labels synth zoo detect metrics report)
 hairline_embed(pipeline default_int8 models/default.int8.onnx)
+hairline_embed(pipeline default_f16 models/default.f16.onnx)
 hairline_embed(pipeline default_f32 models/default.f32.onnx)
 
 include(cmake/library.cmake)

@@ -28,7 +28,7 @@ export HAIRLINE_DATA := $(abspath $(DATA))
 CXX_FILES = $(wildcard apps/*.h apps/*.cpp apps/*/*.h apps/*/*.cpp src/*/*.h src/*/*.cpp include/*/*.h python/*.h \
   python/*.cpp examples/*/*.cpp)
 
-.PHONY: build configure demo test lint format model bench install package check-packages
+.PHONY: build configure demo test lint format model box-model slurm bench install package check-packages
 
 build: configure
 	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target $(PROGRAMS)
@@ -77,6 +77,15 @@ model: build
 	cp runs/default/model.int8.onnx models/default.int8.onnx
 	cp runs/default/model.f32.onnx models/default.f32.onnx
 	cp runs/default/weights.safetensors models/default.safetensors
+	$(HAIRLINE) export runs/default --precision f16 -o models/default.f16.onnx
+
+box-model: build
+	$(HAIRLINE) train recipes/improved-yolov4.yaml --data $(DATA) -o runs/improved-yolov4 --resume --threads 1
+	cp runs/improved-yolov4/model.int8.onnx models/improved-yolov4.int8.onnx
+
+# Needs a Slurm cluster that this user may submit to; one node will do.
+slurm: build
+	$(ENV)/bin/python bench/slurm.py
 
 # Run it on an idle machine. docs/speed.md and docs/accuracy.md name the other benchmarks.
 bench: build .env-bench/.ready

@@ -24,8 +24,8 @@ bool needs_trainer(const std::vector<std::string_view>& words) {
 ExitCode run(int argc, char** argv) {
   if (needs_trainer({argv + 1, argv + argc})) hand_to_trainer(argv);
   CommandLine line("Hairline finds and measures the cracks in photos of concrete.");
-  for (const auto add :
-       {add_inspect, add_diff, add_detect, add_calibrate, add_plan, add_simulate, add_eval, add_dataset, add_models})
+  for (const auto add : {add_inspect, add_diff, add_detect, add_calibrate, add_plan, add_simulate, add_eval,
+                         add_dataset, add_models, add_bench})
     add(line);
   for (const auto& [name, description] : kTrainingCommands) {
     line.add(name, description, [argv]() -> ExitCode { hand_to_trainer(argv); });

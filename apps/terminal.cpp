@@ -12,6 +12,7 @@
 #include <opencv2/core/utils/logger.hpp>
 
 #include "core/error.h"
+#include "core/parallel.h"
 #include "media/video_source.h"
 
 namespace hairline {
@@ -79,8 +80,9 @@ int run_program(const std::function<int()>& program) {
   mallopt(M_MMAP_THRESHOLD, 256 << 20);
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
   mallopt(M_ARENA_MAX, 1);
-  cv::setNumThreads(0);       // Our own loops fill the cores.
-  cv::ipp::setUseIPP(false);  // For this thread, as the jobs do for theirs.
+  limit_threads(cv::getNumberOfCPUs());  // Which heeds a container's quota.
+  cv::setNumThreads(0);                  // Our own loops fill the cores.
+  cv::ipp::setUseIPP(false);             // For this thread, as the jobs do for theirs.
   silence_video_library();
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
   try {

@@ -18,7 +18,7 @@ def main() -> None:
             flight = ("--photos", f"{across}x{down}", "--pixels", "1632x1224", "--jitter", 1)
             hairline("simulate", "-o", wall, *flight, "--cracks", count, "--max-width", "1mm")
             seconds, megabytes = timed("inspect", wall / "photos", "--gsd", "0.1mm", "-o", out)
-            opened = evaluate(out / "report.html", "document.body.offsetHeight; return performance.now()", wait=False)
+            opened = evaluate(out / "report.html", "document.body.offsetHeight; return performance.now()")
             faces, outcome = json.loads((out / "survey.json").read_text())["faces"], compare(wall, out)
             accuracy = f"{len(faces)} | {outcome.cracks} | {outcome.listed_twice} | {100 * outcome.length_ratio:.1f} %"
             print(f"| {count} | {seconds:.0f} | {megabytes:.0f} | {accuracy} | {opened / 1000:.2f} |", flush=True)

@@ -13,5 +13,6 @@ void add_simulate(CommandLine& line);
 void add_eval(CommandLine& line);
 void add_dataset(CommandLine& line);
 void add_models(CommandLine& line);
+void add_bench(CommandLine& line);
 
 }  // namespace hairline

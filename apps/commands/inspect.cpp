@@ -15,6 +15,10 @@ ExitCode run(const InspectOptions& options) {
     complain(std::format("{}: {}", photo.file.path.string(), photo.reasons[0]));
     code = kSomeUnreadable;
   }
+  if (options.shard.is_set()) {
+    std::cout << options.shard.done_message("the report");
+    return code;
+  }
   for (const Statement& statement : summarise(survey)) std::cout << statement.text << '\n';
   for (const std::string& line : describe_lost_decisions(survey)) complain(line);
   if (!survey.kept_copy.empty())
@@ -35,6 +39,8 @@ void add_inspect(CommandLine& line) {
       .required()
       .output(options->output, "The folder for the report and its tables")
       .options(options_of(*options))
+      .option("--shard", "I/N", "Examine only every Nth photo, from the Ith; a run without it then makes the report",
+              [options](const std::string& text) { options->shard = parse_shard(text); })
       .threads();
 }
 

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cerrno>
 #include <fstream>
+#include <random>
 #include <system_error>
 
 namespace hairline {
@@ -44,7 +45,7 @@ std::string read_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
-  static std::atomic<unsigned> serial;
+  static std::atomic<unsigned> serial = std::random_device()();  // Shards on two machines may have the same process id.
   make_folder(path.parent_path());
   const fs::path partial = path.parent_path() / std::format(".{}-{}{}", getpid(), serial++, kPartialExtension);
   std::ofstream file(partial, std::ios::binary);
@@ -70,11 +71,13 @@ void remove_other_files(const fs::path& folder, const std::set<fs::path>& keep) 
   }
 }
 
-FolderLock::FolderLock(const fs::path& folder, const std::vector<std::string>& subfolders) {
+FolderLock::FolderLock(const fs::path& folder, const std::vector<std::string>& subfolders, Sharing sharing) {
   std::string claims;
   for (const std::string& name : subfolders) {
+    // In this order, since another shard may claim and fill the folder meanwhile.
+    const bool filled = fs::exists(folder / name) && !fs::is_empty(folder / name);
     if (is_output_folder(folder / name)) continue;
-    if (fs::exists(folder / name) && !fs::is_empty(folder / name)) {
+    if (filled) {
       throw Error("{} holds files that Hairline did not write; choose another output folder", folder / name);
     }
     claims += name + "\n";
@@ -82,11 +85,12 @@ FolderLock::FolderLock(const fs::path& folder, const std::vector<std::string>& s
   make_folder(folder);
   descriptor_ = open((folder / kLockName).c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666);
   if (descriptor_ < 0) throw Error("cannot write in {}: {}", folder, last_error());
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (flock(descriptor_, (sharing == kAlone ? LOCK_EX : LOCK_SH) | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     close(descriptor_);
     throw Error("another run is writing to {}; wait for it or choose another folder", folder);
   }
   std::ofstream(folder / kLockName, std::ios::app) << claims;
+  if (sharing == kWithShards) return;
   remove_partial_files(fs::directory_iterator(folder));
   for (const std::string& name : subfolders) {
     std::error_code missing;
@@ -95,6 +99,17 @@ FolderLock::FolderLock(const fs::path& folder, const std::vector<std::string>& s
 }
 
 FolderLock::~FolderLock() { close(descriptor_); }
+
+Scratch::Scratch() {
+  std::string pattern = (fs::temp_directory_path() / "hairline-XXXXXX").string();
+  if (mkdtemp(pattern.data()) == nullptr) throw Error("cannot create {}: {}", pattern, last_error());
+  path_ = pattern;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
 
 bool is_output_folder(const fs::path& folder) {
   std::ifstream claims(folder.parent_path() / kLockName);

@@ -24,14 +24,32 @@ void remove_other_files(const fs::path& folder, const std::set<fs::path>& keep);
 /// written there. The system releases the lock when the process dies.
 class FolderLock {
  public:
+  /// Shards of one job may hold a folder together. They leave half-written files alone, since those may be another's.
+  enum Sharing : uint8_t { kAlone, kWithShards };
+
   /// The run will fill the `subfolders`. It is refused where one of them holds files that Hairline did not put there.
-  explicit FolderLock(const fs::path& folder, const std::vector<std::string>& subfolders = {});
+  explicit FolderLock(const fs::path& folder, const std::vector<std::string>& subfolders = {},
+                      Sharing sharing = kAlone);
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
   ~FolderLock();
 
  private:
   int descriptor_;
+};
+
+/// An empty temporary folder that lasts as long as the object.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  fs::path operator/(const fs::path& name) const { return path_ / name; }
+
+ private:
+  fs::path path_;
 };
 
 /// Whether `folder` is a subfolder that a run has filled, so that its pictures are not the user's photos.

@@ -14,6 +14,11 @@ struct Shard {
 
   [[nodiscard]] bool is_set() const { return count > 0; }
   [[nodiscard]] bool holds(size_t item) const { return count == 0 || item % count + 1 == static_cast<size_t>(number); }
+
+  [[nodiscard]] std::string done_message(std::string_view result) const {
+    return std::format("Shard {}/{} is done. Once all are, run the same command without --shard for {}.\n", number,
+                       count, result);
+  }
 };
 
 inline Shard parse_shard(std::string_view text) {

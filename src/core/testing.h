@@ -1,35 +1,14 @@
 #pragma once
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <functional>
 
-#include "core/error.h"
+#include "core/files.h"
 
 /// For tests only.
 namespace hairline {
-
-/// An empty folder that lasts as long as the object.
-class Scratch {
- public:
-  Scratch() {
-    std::string pattern = (fs::temp_directory_path() / "hairline-XXXXXX").string();
-    path_ = mkdtemp(pattern.data());
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  fs::path operator/(const fs::path& name) const { return path_ / name; }
-
- private:
-  fs::path path_;
-};
 
 /// Succeeds where `action` throws an `Error` whose message holds `words`.
 inline testing::AssertionResult refuses(const std::function<void()>& action, std::string_view words) {

@@ -40,7 +40,8 @@ void spread_cells(const cv::Mat& cells, int cell, cv::Mat1b map) {
 
 cv::Mat1b predict_map(const Model& model, const cv::Mat3b& photo, int tile_px) {
   const int cell = model.info.cell;
-  const std::vector<Tile> tiles = plan_tiles(photo.size(), tile_px, model.info.stride, model.info.tile_margin);
+  const std::vector<Tile> tiles =
+      plan_tiles(photo.size(), {3 * tile_px, tile_px}, model.info.stride, model.info.tile_margin);
   const cv::Mat1b map(cv::Size(tiles.back().kept.br()), 0);
   parallel_for(tiles.size(), [&](size_t index) {
     const Tile& tile = tiles[index];

@@ -17,9 +17,9 @@ std::vector<int> cuts(int length, int max_side, int stride) {
 
 }  // namespace
 
-std::vector<Tile> plan_tiles(cv::Size photo, int max_side, int stride, int margin) {
-  const std::vector<int> xs = cuts(photo.width, max_side, stride);
-  const std::vector<int> ys = cuts(photo.height, max_side, stride);
+std::vector<Tile> plan_tiles(cv::Size photo, cv::Size largest, int stride, int margin) {
+  const std::vector<int> xs = cuts(photo.width, largest.width, stride);
+  const std::vector<int> ys = cuts(photo.height, largest.height, stride);
   const cv::Rect padded(0, 0, xs.back(), ys.back());
   const cv::Point reach = cv::Point(stride, stride) * divide_up(margin, stride);
   std::vector<Tile> tiles;

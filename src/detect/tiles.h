@@ -10,8 +10,8 @@ struct Tile {
   cv::Rect kept;  ///< The part whose result is used. Kept parts cover the padded photo once.
 };
 
-/// The fewest equal tiles whose kept sides are at most `max_side`. Each starts on a multiple of `stride`, so it meets
+/// The fewest equal tiles whose kept parts are at most `largest`. Each starts on a multiple of `stride`, so it meets
 /// the network's grid as the whole photo would, and sees `margin` beyond each cut.
-std::vector<Tile> plan_tiles(cv::Size photo, int max_side, int stride, int margin);
+std::vector<Tile> plan_tiles(cv::Size photo, cv::Size largest, int stride, int margin);
 
 }  // namespace hairline

@@ -2,6 +2,8 @@
 
 #include <onnx/onnx_pb.h>
 
+#include <set>
+
 #include "graph/graph.h"
 
 namespace hairline::graph {
@@ -96,6 +98,17 @@ template std::string OnnxBuilder::constant(const Integers&, const std::vector<in
 template std::string OnnxBuilder::constant(const Integers&, const std::vector<int64_t>&);
 
 std::string OnnxBuilder::serialise(const std::map<std::string, std::string>& metadata) {
+  // Drops the nodes that nothing reads, since a runtime may run them all the same.
+  std::set<std::string> wanted;
+  for (const auto& output : model_->graph().output()) wanted.insert(output.name());
+  auto* nodes = model_->mutable_graph()->mutable_node();
+  for (int i = nodes->size() - 1; i >= 0; --i) {
+    if (wanted.contains(nodes->at(i).output(0))) {
+      wanted.insert(nodes->at(i).input().begin(), nodes->at(i).input().end());
+    } else {
+      nodes->DeleteSubrange(i, 1);
+    }
+  }
   for (const auto& [key, value] : metadata) {
     auto* entry = model_->add_metadata_props();
     entry->set_key(key);

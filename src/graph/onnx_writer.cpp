@@ -12,6 +12,7 @@ using Names = std::vector<std::string>;
 
 constexpr int64_t kFloatType = 1;  // As ONNX numbers them.
 constexpr int64_t kHalfType = 10;
+constexpr int kRun = 4;
 
 /// Whether an operation only moves or picks values, so that its bytes keep their meaning.
 bool keeps_scale(const Operation& operation) {
@@ -54,8 +55,8 @@ class Writer {
       scales_.push_back(keeps_scale(node.operation) ? scales_[node.inputs[0]] : byte_scale(ranges_.at(index)));
       if (unquantised[index]) continue;
       const bool is_bytes = std::holds_alternative<Resize>(node.operation);
-      const std::string bytes = is_bytes ? tensors.back() : rescale("QuantizeLinear", tensors.back());
-      tensors.back() = rescale("DequantizeLinear", bytes);
+      const std::string bytes = is_bytes ? tensors.back() : rescale("QuantizeLinear", tensors.back(), scales_.back());
+      tensors.back() = rescale("DequantizeLinear", bytes, scales_.back());
       bytes_of_[tensors.back()] = bytes;
     }
     for (size_t i = 0; i < graph.outputs().size(); ++i) {
@@ -70,8 +71,8 @@ class Writer {
  private:
   [[nodiscard]] bool int8() const { return !ranges_.empty(); }
 
-  std::string rescale(const std::string& type, const std::string& tensor) {
-    return onnx_.node(type, {tensor, onnx_.scalar(scales_.back().scale), onnx_.scalar(scales_.back().zero)});
+  std::string rescale(const std::string& type, const std::string& tensor, ByteScale scale) {
+    return onnx_.node(type, {tensor, onnx_.scalar(scale.scale), onnx_.scalar(scale.zero)});
   }
 
   std::string reals(const Integers& shape, const std::vector<float>& values) {
@@ -85,8 +86,8 @@ class Writer {
     return reals(found.shape, found.values);
   }
 
-  /// The input, filters and bias of a convolution or linear layer.
-  Names operands(const std::string& input, const std::string& name, bool has_bias) {
+  /// The input, filters and bias of a convolution or linear layer. INT8 filters read `run` pixels as one.
+  Names operands(const std::string& input, const std::string& name, bool has_bias, int run = 1) {
     Names names{input};
     if (!int8()) {
       names.push_back(array(name + ".weight"));
@@ -94,12 +95,22 @@ class Writer {
       return names;
     }
     const Array& filters = network_.weights.at(name + ".weight");
-    auto [values, scales] = quantise_filters(filters);
+    auto [plain, scales] = quantise_filters(filters);
+    Integers shape = filters.shape;
+    const int64_t depth = shape[1];
+    const int64_t taps = std::ssize(plain) / shape[0] / depth;
+    shape[1] *= run;
+    shape.back() /= run;
+    std::vector<int8_t> values(plain.size());
+    for (int64_t i = 0; i < std::ssize(plain); ++i) {
+      const int64_t channel = i % run * depth + i / taps % depth;
+      values[i / (depth * taps) * depth * taps + channel * (taps / run) + i % taps / run] = plain[i];
+    }
     const OnnxBuilder::Attributes per_channel{{"axis", int64_t{0}}};
-    names.push_back(onnx_.node(
-        "DequantizeLinear",
-        {onnx_.constant(filters.shape, values), onnx_.list(scales), onnx_.list(std::vector<int8_t>(scales.size()))},
-        per_channel));
+    names.push_back(
+        onnx_.node("DequantizeLinear",
+                   {onnx_.constant(shape, values), onnx_.list(scales), onnx_.list(std::vector<int8_t>(scales.size()))},
+                   per_channel));
     if (!has_bias) return names;
     std::vector<int32_t> bias;
     for (size_t c = 0; c < scales.size(); ++c) {
@@ -127,7 +138,9 @@ class Writer {
     scales_.push_back({kInputScale, kInputZero});
     if (int8()) {
       const std::string bytes = planes(onnx_.image_input());
-      return bytes_of_.emplace(rescale("DequantizeLinear", bytes), bytes).first->first;
+      photo_ = rescale("DequantizeLinear", bytes, scales_[0]);
+      bytes_of_[photo_] = bytes;
+      return photo_;
     }
     // The cast comes first, since that is all that TensorRT does with bytes.
     const std::string floats =
@@ -138,7 +151,23 @@ class Writer {
     return onnx_.node("Conv", {in[0], reals({3, 3, 1, 1}, {0, 0, op.gain(0), 0, op.gain(1), 0, op.gain(2), 0, 0}),
                                reals({3}, {op.offset(0), op.offset(1), op.offset(2)})});
   }
+  /// ONNX Runtime's fast integer kernel wants channels in fours, and the photo has three. Read as runs of four pixels
+  /// it has twelve, with the same sums and no bytes moved but for the padding. That saves a fifth of the dense
+  /// network's time.
+  std::string emit_on_runs(const Conv& op) {
+    const cv::Size padding = op.padding();
+    const int64_t side = int64_t{3} * padding.width;
+    std::string x = onnx_.node("Reshape", {"image", onnx_.list(Integers{0, 0, -1})});
+    x = onnx_.node("Pad", {x, onnx_.list(Integers{0, 0, side, 0, 0, side}), onnx_.scalar<uint8_t>(kInputZero)});
+    x = onnx_.node("Transpose", {onnx_.node("Reshape", {x, onnx_.list(Integers{0, 0, -1, 3 * kRun})})},
+                   {{"perm", Integers{0, 3, 1, 2}}});
+    auto attributes = window({op.kernel.width / kRun, op.kernel.height}, 1, {0, padding.height});
+    attributes["strides"] = Integers{kRun, 1};
+    return onnx_.node("Conv", operands(rescale("DequantizeLinear", x, scales_[0]), op.name, op.bias, kRun), attributes);
+  }
   std::string emit(const Conv& op, const Names& in) {
+    if (int8() && in[0] == photo_ && op.stride == kRun && op.kernel.width % kRun == 0 && op.groups == 1)
+      return emit_on_runs(op);
     auto attributes = window(op.kernel, op.stride, op.padding());
     attributes["group"] = int64_t{op.groups};
     return onnx_.node("Conv", operands(in[0], op.name, op.bias), attributes);
@@ -214,6 +243,7 @@ class Writer {
   const std::vector<Range>& ranges_;
   bool half_;
   OnnxBuilder onnx_;
+  std::string photo_;  ///< The dequantised input.
   std::vector<ByteScale> scales_;
   std::map<std::string, std::string> bytes_of_;  ///< For each dequantised tensor.
   float input_scale_ = 1;                        ///< Of the node being written.

@@ -29,7 +29,7 @@ TEST(Tiles, CoverThePhotoOnceOnTheNetworksGrid) {
   Random random{1};
   for (int i = 0; i < 200; ++i) {
     const cv::Size size{random.integer(1, 900), random.integer(1, 900)};
-    const std::vector<Tile> tiles = plan_tiles(size, random.integer(32, 500), 32, 96);
+    const std::vector<Tile> tiles = plan_tiles(size, {random.integer(32, 500), random.integer(32, 500)}, 32, 96);
     cv::Mat1b uses(cv::Size(tiles.back().kept.br()), 0);
     for (const Tile& tile : tiles) {
       uses(tile.kept) += 1;

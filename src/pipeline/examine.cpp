@@ -98,7 +98,8 @@ class Examiner {
 
 }  // namespace
 
-void examine_photos(Survey& survey, const CrackSource& source, const fs::path& output, const Progress& progress) {
+void examine_photos(Survey& survey, const CrackSource& source, const fs::path& output, const Progress& progress,
+                    Shard shard) {
   const Examiner examiner(source, output);
   const std::optional<Model>& model = examiner.model();
   survey.detector = model ? "the model " + fs::path(model->name).filename().string() : "the user's masks";
@@ -110,7 +111,7 @@ void examine_photos(Survey& survey, const CrackSource& source, const fs::path& o
 
   parallel_for(files.size(), "Inspecting", progress, [&](size_t i) {
     SurveyPhoto& photo = survey.photos[i];
-    if (!photo.inspected()) return;
+    if (!photo.inspected() || !shard.holds(i)) return;
     const fs::path mask = model ? fs::path() : find_mask(source.masks / mask_names[i]);
     try {
       examiner.examine(photo, mask,

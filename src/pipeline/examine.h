@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/shard.h"
 #include "runtime/device.h"
 #include "survey/links.h"
 
@@ -13,7 +14,8 @@ struct CrackSource {
 };
 
 /// Does all that needs the photos' pixels, or finds it saved in `output`.
-void examine_photos(Survey& survey, const CrackSource& source, const fs::path& output, const Progress& progress);
+void examine_photos(Survey& survey, const CrackSource& source, const fs::path& output, const Progress& progress,
+                    Shard shard = {});
 
 /// Reads the features that `examine_photos` saved.
 FeatureSource saved_features(const fs::path& output);

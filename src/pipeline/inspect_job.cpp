@@ -92,12 +92,14 @@ Survey inspect(const InspectOptions& options, const Progress& progress) {
   if (!options.review.empty()) survey.review = read_review(options.review);
   for (const PhotoFile& file : files)
     survey.photos.push_back({.file = file, .element = survey.site.element_of(file.path)});
-  const FolderLock lock(options.output, {"assets", "saved", "frames", "kept"});
+  const FolderLock lock(options.output, {"assets", "saved", "frames", "kept"},
+                        options.shard.is_set() ? FolderLock::kWithShards : FolderLock::kAlone);
   take_video_frames(survey, options.inputs, options.frames, options.output, progress);
   check_known_lengths(survey);
   if (!options.replace) refuse_to_lose_photos(survey, options.output);
 
-  examine_photos(survey, options.source, options.output, progress);
+  examine_photos(survey, options.source, options.output, progress, options.shard);
+  if (options.shard.is_set()) return survey;
   screen_photos(survey, options.quality == "paper");
   apply_clicked_scales(survey);
   find_own_scales(survey, cameras);

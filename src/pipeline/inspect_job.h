@@ -19,7 +19,8 @@ struct InspectOptions {
   std::string units = "metric";
   std::string standard;
   std::string quality = "flag";  ///< `flag` inspects every photo; `paper` drops some by the paper's rule.
-  bool replace = false;          ///< Whether a survey of other photos in the output folder may be overwritten.
+  Shard shard;           ///< Where set, that share of the photos is examined and saved, and nothing else is done.
+  bool replace = false;  ///< Whether a survey of other photos in the output folder may be overwritten.
 };
 
 /// All but the inputs and the output.

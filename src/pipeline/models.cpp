@@ -6,13 +6,17 @@ namespace hairline {
 
 namespace embedded {
 std::string_view default_int8();
+std::string_view default_f16();
 std::string_view default_f32();
 }  // namespace embedded
 
 Model load_model(const std::string& name_or_file, Device device) {
   if (name_or_file == "default") {
-    return open_model(device.kind == Device::kCpu ? embedded::default_int8() : embedded::default_f32(), name_or_file,
-                      device);
+    // TensorRT halves the precision by itself, layer by layer.
+    return open_model(device.kind == Device::kCpu    ? embedded::default_int8()
+                      : device.kind == Device::kCuda ? embedded::default_f16()
+                                                     : embedded::default_f32(),
+                      name_or_file, device);
   }
   if (name_or_file == "default-f32") return open_model(embedded::default_f32(), name_or_file, device);
   if (!fs::is_regular_file(name_or_file)) {

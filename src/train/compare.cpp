@@ -71,7 +71,7 @@ std::string compare(const CompareOptions& options, const Progress& progress) {
     }
   }
   train_all(recipes, study, progress);
-  if (study.shard.is_set()) return shard_message(study);
+  if (study.shard.is_set()) return study.shard.done_message("the table");
 
   std::vector<cv::Mat3b> photos;
   for (size_t i = 0; i < std::min(kTimedPhotos, test.photos.size()); ++i)

@@ -78,6 +78,7 @@ Builder with_other(const Operation& operation, int channels) {
 std::map<std::string, Builder> primitives() {
   std::map<std::string, Builder> all = {
       {"strided conv", just(Conv{"c", 6, {8, 8}, 4})},
+      {"stem", [](Graph& g, Value) { return g.add(Conv{"c", 16, {8, 8}, 4}, {Graph::kInput}); }},
       {"grouped conv", just(Conv{.name = "c", .channels = 8, .kernel = {1, 5}, .groups = 4, .bias = true})},
       {"shared conv",
        [](Graph& g, Value x) { return just(Conv{"c", 8, {3, 3}})(g, just(Conv{"c", 8, {3, 3}})(g, x)); }},

@@ -65,9 +65,4 @@ std::string write_table(const fs::path& stem, const Json& rows) {
   return markdown;
 }
 
-std::string shard_message(const StudyOptions& options) {
-  return std::format("Shard {}/{} is trained. Once all are, run the same command without --shard for the tables.\n",
-                     options.shard.number, options.shard.count);
-}
-
 }  // namespace hairline

@@ -28,7 +28,4 @@ bool has_diverged(const fs::path& run);
 /// Writes `rows`, objects with the same keys, as `stem`.csv and `stem`.md, and returns the Markdown.
 std::string write_table(const fs::path& stem, const nlohmann::ordered_json& rows);
 
-/// What a shard prints in place of the tables.
-std::string shard_message(const StudyOptions& options);
-
 }  // namespace hairline

@@ -91,7 +91,7 @@ std::string tune(const TuneOptions& options, const Progress& progress) {
   std::vector<BoxRecipe> all = batches;
   all.insert(all.end(), rates.begin(), rates.end());
   train_all(all, options.study, progress);
-  if (options.study.shard.is_set()) return shard_message(options.study);
+  if (options.study.shard.is_set()) return options.study.shard.done_message("the tables");
   const std::string first = report(batches, "batch", "ap50", options.study, progress);
   return first + "\n" + report(rates, "rate", "loss", options.study, progress);
 }
