@@ -9,7 +9,7 @@ box-loss: focal-eiou
 optimiser: adam
 validate-every: 5
 stages:
-  - {epochs: 20, batch: 8, learning-rate: 2e-3}
+  - {epochs: 15, batch: 8, learning-rate: 2e-3}
 
 variants:
   small-yolov7: {architecture: yolov7, box-loss: ciou}
@@ -20,5 +20,5 @@ variants:
     box-loss: ciou
     iou-objectness: true
     stages:
-      - {epochs: 4, batch: 16, learning-rate: 1e-3, frozen: true}
-      - {epochs: 8, batch: 8, learning-rate: 5e-4}
+      - {epochs: 3, batch: 16, learning-rate: 1e-3, frozen: true}
+      - {epochs: 5, batch: 8, learning-rate: 5e-4}
