@@ -19,7 +19,8 @@ def make_set(folder: Path, photos: int, side_px: int) -> None:
         cv2.imwrite(str(folder / f"images/{i}.jpg"), cv2.resize(grain, (side_px, side_px)))
         lines = []
         for label in range(2):
-            line = np.linspace(*random.uniform(0.1, 0.9, (2, 2)), 10) + random.normal(0, 0.005, (10, 2))
+            start, end = random.uniform(0.1, 0.9, (2, 2))
+            line = np.linspace(start, end, 10) + random.normal(0, 0.005, (10, 2))
             outline = np.vstack([line, line[::-1] + (0.02, -0.02)])
             lines.append(f"{label} " + " ".join(f"{value:.6f}" for value in outline.ravel().tolist()))
         (folder / f"labels/{i}.txt").write_text("\n".join(lines))
