@@ -41,10 +41,13 @@ install: configure
 # A conda channel in out/conda, with the packages hairline and hairline-train.
 package: configure .tools/rattler-build/.ready
 	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target $(PROGRAMS) library hairline-python
+	rm -rf out/conda
 	ls $(ENV)/conda-meta | sed -nE 's/(.+)-([^-]+)-([^-]+)\.json/\1: ["\2 \3"]/p' > $(BUILD)/pins.yaml
-	HAIRLINE_VERSION=$$($(HAIRLINE) --version | cut -d ' ' -f 2) \
-	  HAIRLINE_ENV=$(ENV) HAIRLINE_BUILD=$(abspath $(BUILD)) .tools/rattler-build/bin/rattler-build build \
-	  --recipe packaging/conda --variant-config $(BUILD)/pins.yaml --channel conda-forge --output-dir out/conda
+	HAIRLINE_VERSION=$$($(HAIRLINE) --version | cut -d ' ' -f 2) HAIRLINE_NUMBER=$$(date +%s) \
+	  HAIRLINE_ENV=$(ENV) HAIRLINE_BUILD=$(abspath $(BUILD)) \
+	  .tools/rattler-build/bin/rattler-build build \
+	  --recipe packaging/conda --variant-config $(BUILD)/pins.yaml --channel conda-forge \
+	  --output-dir out/conda
 
 # Installs in each of the three ways outside this folder, and compares their results. pip compiles everything again.
 check-packages: package .tools/environment-inference.yml

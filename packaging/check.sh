@@ -7,6 +7,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
+quietly() { "$@" >log 2>&1 || { cat log; return 1; }; }
+
 same() {
   for file in cracks.csv photos.csv survey.json; do cmp "expected/$file" "$1/$file"; done
   echo "$1: the same $(($(wc -l <"$1/cracks.csv") - 1)) cracks"
@@ -14,9 +16,9 @@ same() {
 
 run_example() { # prefix, output
   cp -r "$repo/examples/inspect" "$2-source"
-  "$repo/.env/bin/cmake" -S "$2-source" -B "$2-build" -DCMAKE_PREFIX_PATH="$work/$1" >/dev/null
-  "$repo/.env/bin/cmake" --build "$2-build" >/dev/null
-  "$2-build/example" wall/photos "$2" 0.2mm &>/dev/null
+  quietly "$repo/.env/bin/cmake" -S "$2-source" -B "$2-build" -DCMAKE_PREFIX_PATH="$work/$1"
+  quietly "$repo/.env/bin/cmake" --build "$2-build"
+  quietly "$2-build/example" wall/photos "$2" 0.2mm
   same "$2"
 }
 
@@ -32,19 +34,19 @@ run_program() { # prefix, output
 }
 
 check_library() {
-  make -s -C "$repo" install PREFIX="$work/prefix" >/dev/null
+  quietly make -C "$repo" install PREFIX="$work/prefix"
   run_program prefix installed-program
   run_example prefix installed-example
 }
 
 check_pip() { # It installs what is committed.
-  "$CONDA" env create --yes --quiet --prefix "$work/pip" --file "$repo/.tools/environment-inference.yml" >/dev/null
+  quietly "$CONDA" env create --yes --prefix "$work/pip" --file "$repo/.tools/environment-inference.yml"
   "$CONDA" run --prefix "$work/pip" python -m pip install --quiet "git+file://$repo@$(git -C "$repo" rev-parse HEAD)"
   run_python pip pip-python
 }
 
 check_conda() {
-  "$CONDA" create --yes --quiet --prefix "$work/conda" -c "file://$repo/out/conda" -c conda-forge hairline-train >/dev/null
+  quietly "$CONDA" create --yes --prefix "$work/conda" -c "file://$repo/out/conda" -c conda-forge hairline-train
   run_program conda conda-program
   conda/bin/hairline train --help >/dev/null
   run_python conda conda-python

@@ -8,6 +8,9 @@ recipe:
   name: hairline
   version: ${{ version }}
 
+build:
+  number: ${{ env.get("HAIRLINE_NUMBER") | int }}  # The time, so that no cache takes it for an earlier build.
+
 outputs:
   - package:
       name: hairline

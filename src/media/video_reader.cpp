@@ -5,7 +5,6 @@ extern "C" {
 }
 
 #include <mutex>
-#include <span>
 #include <thread>
 
 #include "core/error.h"
@@ -99,6 +98,7 @@ struct VideoReader::State {
     if (index == AVERROR_DECODER_NOT_FOUND) throw UnreadablePhoto("this FFmpeg has no decoder for it");
     if (index < 0) throw UnreadablePhoto("it holds no video");
     stream = input->streams[index];
+    if (!live && stream->start_time != AV_NOPTS_VALUE) first_stamp = stream->start_time;
     decoder = ffmpeg::quiet_codec(codec);
     avcodec_parameters_to_context(decoder.get(), stream->codecpar);
     decoder->pkt_timebase = stream->time_base;
@@ -114,11 +114,12 @@ struct VideoReader::State {
     const int entries = avformat_index_get_entries_count(stream);
     const AVIndexEntry* last = entries > 0 ? avformat_index_get_entry(stream, entries - 1) : nullptr;
     if (last != nullptr && last->pos + last->size > avio_size(input->pb)) return true;
-    constexpr double kSlackS = 0.25;
+    if (std::string_view(input->iformat->name).starts_with("mov")) return false;  // Its index lists every frame.
+    const double slack_s = std::max(0.25, 1.5 / frame_rate());
     const double start = input->start_time == AV_NOPTS_VALUE ? 0 : static_cast<double>(input->start_time);
     // Containers differ in whether their duration counts from zero or from their start.
     return input->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
-           read_until_s + kSlackS < (static_cast<double>(input->duration) + std::min(start, 0.)) / AV_TIME_BASE;
+           read_until_s + slack_s < (static_cast<double>(input->duration) + std::min(start, 0.)) / AV_TIME_BASE;
   }
 
   int read_packet() {

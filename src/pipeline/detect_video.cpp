@@ -1,6 +1,7 @@
 #include "pipeline/detect_video.h"
 
 #include <fstream>
+#include <set>
 
 #include "core/histogram.h"
 #include "core/parallel.h"
@@ -62,7 +63,9 @@ class VideoOutputs {
     fs::remove(lines_file_);  // An earlier run's would pass for this one's.
     if (!overlay_file_.empty()) fs::remove(overlay_file_);
     std::error_code missing;
-    for (size_t index = 0; !masks_.empty() && fs::remove(masks_ / mask_name(index), missing);) ++index;
+    for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(masks_, missing), {})) {
+      if (file.filename() == mask_name(std::strtoul(file.stem().c_str(), nullptr, 10))) fs::remove(file);
+    }
   }
 
   static std::string lines_name(const fs::path& stem) { return "videos/" + stem.string() + ".jsonl"; }

@@ -102,7 +102,7 @@ std::string add_frames(const SurveyPhoto& video, const FrameOptions& options, co
   const std::string key = fingerprint(std::format("{} {} {} {} {}", HAIRLINE_VERSION, kAlgorithmVersion,
                                                   options.overlap, fingerprint_of_file(path),
                                                   telemetry.empty() ? "" : fingerprint_of_file(srt_beside(path))));
-  const fs::path folder = output / "frames" / key.substr(0, 16);
+  const fs::path folder = output / "frames" / key;
   if (!read_picked(folder)) pick_frames(path, telemetry, options.overlap, folder, progress);
   const PickedFrames picked = read_picked(folder).value();
   for (const std::string& name : picked.names) {
@@ -156,7 +156,10 @@ void remove_unused_frames(const Survey& survey, const fs::path& output) {
   for (const SurveyPhoto& photo : survey.photos) used.insert(fs::weakly_canonical(photo.file.path.parent_path()));
   std::error_code missing;
   for (const fs::path& folder : std::set<fs::path>(fs::directory_iterator(output / "frames", missing), {})) {
-    if (fs::exists(folder / kListName) && !used.contains(fs::weakly_canonical(folder))) fs::remove_all(folder);
+    const std::string name = folder.filename().string();
+    const bool ours =
+        name.size() == fingerprint("").size() && name.find_first_not_of("0123456789abcdef") == std::string::npos;
+    if (ours && !used.contains(fs::weakly_canonical(folder))) fs::remove_all(folder);
   }
 }
 
