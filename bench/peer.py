@@ -20,7 +20,7 @@ def tile_count(width: int, height: int) -> int:
     return math.prod(math.ceil((side - TILE) / (TILE * (1 - OVERLAP))) + 1 for side in (width, height))
 
 
-def build(file: Path) -> None:
+def build(file: Path, shape: tuple[int, int]) -> None:
     """Random weights take as long to run as trained ones."""
     import nncf
     import openvino
@@ -29,7 +29,7 @@ def build(file: Path) -> None:
 
     network = SegmentationModel("yolo26n-seg.yaml", nc=1, verbose=False).fuse().eval()
     network.model[-1].export, network.model[-1].format = True, "openvino"
-    example = torch.rand(1, 3, TILE, TILE)
+    example = torch.rand(1, 3, *shape)
     with torch.no_grad():
         for parameter in network.parameters():
             if parameter.dim() == 4:
@@ -44,11 +44,12 @@ def build(file: Path) -> None:
     openvino.save_model(quantised, file)
 
 
-def load(file: Path) -> Any:
+def load(file: Path, shape: tuple[int, int] = (TILE, TILE)) -> Any:
+    """For inputs of (height, width)."""
     import openvino
 
     if not file.exists():
-        build(file)
+        build(file, shape)
     return openvino.Core().compile_model(file, "CPU", {"PERFORMANCE_HINT": "THROUGHPUT"})
 
 
@@ -57,7 +58,7 @@ def seconds_for(model: Any, tiles: int) -> float:
     import openvino
 
     queue = openvino.AsyncInferQueue(model, 2 * len(os.sched_getaffinity(0)))
-    tile = np.random.default_rng(0).random((1, 3, TILE, TILE), np.float32)
+    tile = np.random.default_rng(0).random(tuple(model.input().shape), np.float32)
     for _ in range(8):
         queue.start_async(tile, share_inputs=True)
     queue.wait_all()
