@@ -214,6 +214,13 @@ def test_compare_trains_variants_and_tabulates_them_beside_a_run(trained, tmp_pa
     assert float(earlier["ap50"]) == pytest.approx(expected, abs=1e-3) and float(earlier["fps"]) > 0
 
 
+def test_the_dense_model_refuses_to_learn_other_classes_as_cracks(tmp_path):
+    draw_set(tmp_path / "set", 2)
+    recipe = tmp_path / "recipe.yaml"
+    recipe.write_text("sources: {mine: {kind: labelled, path: set}}\nstages: {steps: 1, mix: {mine: 1}}")
+    assert "labels 'stain' too" in refusal("train", recipe, "-o", tmp_path / "run", code=1)
+
+
 def test_mistakes_in_a_recipe_get_one_clear_line(tmp_path):
     draw_set(tmp_path / "set", 2)
     for more, words in (

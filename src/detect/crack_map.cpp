@@ -1,11 +1,14 @@
 #include "detect/crack_map.h"
 
 #include <algorithm>
+#include <array>
 #include <opencv2/core.hpp>
 
 #include "core/error.h"
 #include "core/parallel.h"
 #include "detect/tiles.h"
+#include "detect/yolo.h"
+#include "graph/quantise.h"
 
 namespace hairline {
 namespace {
@@ -19,21 +22,44 @@ cv::Mat3b cut_out(const cv::Mat3b& photo, cv::Rect area) {
   return padded;
 }
 
+constexpr float kNegligible = -4;
+
+uchar probability(float logit) { return cv::saturate_cast<uchar>(255 * sigmoid(logit)); }
+
 /// Spreads each cell's logits over its pixels as probabilities. Nearly all cells are far from any crack and stay zero.
-void spread_cells(const cv::Mat& cells, int cell, cv::Mat1b map) {
-  constexpr float kNegligible = -4;
+template <class Logit>
+void spread_cells(const cv::Mat& cells, int cell, Logit negligible, const auto& to_probability, cv::Mat1b map) {
   const int depth = cell * cell;
+  const int run = 16 * depth;  // A long maximum takes a few vector instructions.
   for (int row = 0; row < cells.rows; ++row) {
-    for (int column = 0; column < cells.cols; ++column) {
-      const auto* logits = cells.ptr<float>(row, column);
-      int excited = 0;
-      for (int i = 0; i < depth; ++i) excited += logits[i] > kNegligible ? 1 : 0;
-      for (int i = 0; excited > 0 && i < depth; ++i) {
-        map(row * cell + i / cell, column * cell + i % cell) =
-            cv::saturate_cast<uchar>(255 / (1 + std::exp(-logits[i])));
+    const auto* logits = cells.ptr<Logit>(row);
+    const auto excited = [&](int begin, int end) {
+      uchar any = 0;
+      for (int i = begin; i < end; ++i) any |= logits[i] > negligible ? 1 : 0;
+      return any != 0;
+    };
+    for (int start = 0; start < cells.cols * depth; start += run) {
+      const int end = std::min(start + run, cells.cols * depth);
+      if (!excited(start, end)) continue;
+      for (int first = start; first < end; first += depth) {
+        if (!excited(first, first + depth)) continue;
+        for (int y = 0; y < cell; ++y) {
+          std::transform(logits + first + y * cell, logits + first + (y + 1) * cell, &map(row * cell + y, first / cell),
+                         to_probability);
+        }
       }
     }
   }
+}
+
+void spread_cells(const cv::Mat& cells, int cell, const cv::Mat1b& map) {
+  if (cells.depth() == CV_32F) return spread_cells(cells, cell, kNegligible, probability, map);
+  const auto [step, zero] = graph::byte_scale(graph::kByteLogits);
+  std::array<uchar, 256> table{};
+  for (int byte = 0; byte < 256; ++byte) table[byte] = probability(static_cast<float>(byte - zero) * step);
+  spread_cells(
+      cells, cell, static_cast<uchar>(zero + cvFloor(kNegligible / step)), [&](uchar byte) { return table[byte]; },
+      map);
 }
 
 }  // namespace

@@ -6,7 +6,8 @@ namespace hairline {
 namespace {
 
 const float* floats_of(const cv::Mat& output, size_t expected) {
-  if (output.total() * output.channels() != expected) throw Error("the model's output does not match its metadata");
+  if (output.depth() != CV_32F || output.total() * output.channels() != expected)
+    throw Error("the model's output does not match its metadata");
   return output.ptr<float>();
 }
 

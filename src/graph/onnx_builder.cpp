@@ -42,10 +42,11 @@ std::string OnnxBuilder::image_input() {
   return "image";
 }
 
-void OnnxBuilder::output(const std::string& tensor, const std::string& name, int channels) {
+void OnnxBuilder::output(const std::string& tensor, const std::string& name, int channels, bool bytes) {
   node("Identity", {tensor});
   model_->mutable_graph()->mutable_node()->rbegin()->set_output(0, name);
-  declare(model_->mutable_graph()->add_output(), name, onnx::TensorProto::FLOAT, channels);
+  declare(model_->mutable_graph()->add_output(), name, bytes ? onnx::TensorProto::UINT8 : onnx::TensorProto::FLOAT,
+          channels);
 }
 
 std::string OnnxBuilder::node(const std::string& type, const std::vector<std::string>& inputs,

@@ -26,8 +26,8 @@ class OnnxBuilder {
 
   /// Declares the bytes `image`, [batch, height, width, 3], and returns that name.
   std::string image_input();
-  /// Declares `tensor` as the float output `name`, [batch, rows, columns, channels].
-  void output(const std::string& tensor, const std::string& name, int channels);
+  /// Declares `tensor` as the output `name`, [batch, rows, columns, channels].
+  void output(const std::string& tensor, const std::string& name, int channels, bool bytes);
 
   /// These return the name of the tensor that they make.
   std::string node(const std::string& type, const std::vector<std::string>& inputs, const Attributes& attributes = {});

@@ -62,8 +62,10 @@ class Writer {
     for (size_t i = 0; i < graph.outputs().size(); ++i) {
       const Value output = graph.outputs()[i];
       if (half_) tensors[output] = onnx_.node("Cast", {tensors[output]}, {{"to", kFloatType}});
-      onnx_.output(onnx_.node("Transpose", {tensors[output]}, {{"perm", Integers{0, 2, 3, 1}}}),
-                   "output" + std::to_string(i), graph.channels(output));
+      const bool bytes = int8() && ranges_[output].low == kByteLogits.low && ranges_[output].high == kByteLogits.high;
+      onnx_.output(onnx_.node("Transpose", {bytes ? bytes_of_.at(tensors[output]) : tensors[output]},
+                              {{"perm", Integers{0, 2, 3, 1}}}),
+                   "output" + std::to_string(i), graph.channels(output), bytes);
     }
     return onnx_.serialise(metadata);
   }

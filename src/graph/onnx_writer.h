@@ -9,7 +9,8 @@ namespace hairline::graph {
 /// with channels last too, so a caller converts and transposes nothing.
 ///
 /// Given a range for each node, it is written in INT8, as pairs of QuantizeLinear and DequantizeLinear that runtimes
-/// fuse into integer kernels. Fold it first. An output whose range is empty stays in floats.
+/// fuse into integer kernels. Fold it first. An output whose range is empty stays in floats,
+/// and one whose range is `kByteLogits` is given as its bytes.
 std::string write_onnx(const Network& network, const std::map<std::string, std::string>& metadata,
                        const std::vector<Range>& ranges = {});
 

@@ -5,12 +5,6 @@
 
 namespace hairline::graph {
 
-ByteScale byte_scale(Range range) {
-  const float low = std::min(range.low, 0.F);  // Zero must be exact, for padding.
-  const float scale = std::max(std::max(range.high, 0.F) - low, 1e-6F) / 255;
-  return {scale, static_cast<uint8_t>(std::lround(-low / scale))};
-}
-
 QuantisedFilters quantise_filters(const Array& filters) {
   constexpr float kLimit = kMaxQuantisedWeight;
   constexpr float kSmallestPeak = 1e-4F;  // Keeps the bias of a dead channel within 32 bits.

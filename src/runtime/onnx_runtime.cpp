@@ -89,8 +89,13 @@ class OnnxRuntime final : public Engine {
     for (Ort::Value& result : results) {
       const auto info = result.GetTensorTypeAndShapeInfo();
       const std::vector<int64_t> sizes = info.GetShape();
+      if (sizes.size() == 4 && sizes[3] <= CV_CN_MAX && info.GetElementType() == ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8) {
+        outputs.emplace_back(static_cast<int>(sizes[1]), static_cast<int>(sizes[2]), CV_8UC(static_cast<int>(sizes[3])),
+                             result.GetTensorMutableRawData());
+        continue;
+      }
       if (sizes.size() != 4 || info.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT) {
-        throw Error("the model's output is not floats of [batch, rows, columns, channels]");
+        throw Error("the model's output is not floats or bytes of [batch, rows, columns, channels]");
       }
       outputs.push_back(output_mat(sizes[1], sizes[2], sizes[3], result.GetTensorMutableData<float>()));
     }

@@ -3,6 +3,7 @@
 #include <opencv2/core.hpp>
 
 #include "core/parallel.h"
+#include "detect/box_centrelines.h"
 #include "detect/crack_map.h"
 #include "detect/decode.h"
 #include "imaging/draw.h"
@@ -40,7 +41,15 @@ cv::Mat1b predict_from_four_views(const Model& model, const cv::Mat3b& photo) {
 Examples load_examples(SourceKind kind, const fs::path& folder, const Progress& progress) {
   std::vector<LabelledPhoto> files;
   if (kind == SourceKind::kLabelled) {
-    files = read_labelled_set(folder).photos;
+    const LabelledSet set = read_labelled_set(folder);
+    for (int label = 0; label < std::ssize(set.classes); ++label) {
+      if (is_crack_class(set.classes, label)) continue;
+      throw Error(
+          "{} labels '{}' too, which would be learned as cracks; leave it out with 'hairline dataset convert "
+          "--classes'",
+          folder, set.classes[label]);
+    }
+    files = set.photos;
   } else if (kind != SourceKind::kRendered) {
     for (const PhotoFile& file : find_photos({folder})) files.push_back({.photo = file.path});
   }

@@ -12,7 +12,6 @@
 namespace hairline {
 
 std::string export_model(const Checkpoint& checkpoint, Precision precision, const std::vector<cv::Mat3b>& calibration) {
-  constexpr graph::Range kLogits{.low = -8, .high = 8};  // Beyond this a probability is 0 or 1 anyway.
   if (checkpoint.info.head == Head::kList) {
     throw Error("{} does not export; give its weights.safetensors to eval or compare", checkpoint.design.name);
   }
@@ -25,7 +24,7 @@ std::string export_model(const Checkpoint& checkpoint, Precision precision, cons
     ranges = measure_ranges(network, calibration);
     // A box's sides are exponentials of its logits, and need finer steps than a byte has.
     for (const graph::Value output : network.graph.outputs())
-      ranges[output] = info.head == Head::kDense ? kLogits : graph::Range();
+      ranges[output] = info.head == Head::kDense ? graph::kByteLogits : graph::Range();
   }
   return graph::write_onnx(network, describe(checkpoint.design, info), ranges);
 }
