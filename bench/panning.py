@@ -42,7 +42,7 @@ def write_pan(
     size: tuple[int, int],
     blurred: Callable[[int], bool] = lambda index: False,
 ) -> None:
-    """At 30 frames a second and a phone's rate of bits: 10 Mbit/s for 720 x 1280."""
+    """At 30 frames a second and up to a phone's rate of bits: 10 Mbit/s for 720 x 1280."""
     source = ["-f", "rawvideo", "-pix_fmt", "bgr24", "-s", f"{size[0]}x{size[1]}", "-r", "30", "-i", "-"]
     codec = ["-c:v", "libopenh264", "-profile:v", "high", "-coder", "cabac", "-b:v", str(11 * size[0] * size[1])]
     rest = ["-g", "30", "-threads", "1", "-pix_fmt", "yuv420p", "-movflags", "+faststart", str(file)]

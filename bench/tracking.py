@@ -21,6 +21,7 @@ class Identity:
     length_px: float
     frames: int
     ids: Counter[int]  # The frames that it spent under each id, where ids that were joined count as one.
+    given: set[int]  # The ids that the frames' own lines gave it.
 
 
 def frames_of(lines: Path) -> list[dict[str, Any]]:
@@ -40,7 +41,7 @@ def identities(photo_output: Path, video_output: Path, corners: list[Corner]) ->
         lines = [np.round(branch).astype(np.int32) for branch in crack["branches"]]
         cv2.polylines(owner, lines, False, (crack["id"],), 13)
     final = {old: track["id"] for track in video["cracks"] for old in [track["id"], *track["joined"]]}
-    found = [Identity(crack["length_px"], 0, Counter()) for crack in photo["cracks"]]
+    found = [Identity(crack["length_px"], 0, Counter(), set()) for crack in photo["cracks"]]
     for frame in frames_of(video_output / video["lines"]):
         seen = set()
         for crack in frame["cracks"]:
@@ -48,6 +49,7 @@ def identities(photo_output: Path, video_output: Path, corners: list[Corner]) ->
             ((number, count),) = Counter(owner[y, x].tolist()).most_common(1)
             if number > 0 and count > len(x) / 2 and crack["length_px"] >= 30:
                 seen.add((number, final[crack["id"]]))
+                found[number - 1].given.add(crack["id"])
         for number, given in seen:
             found[number - 1].ids[given] += 1
         for number in {number for number, _ in seen}:
@@ -68,8 +70,8 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder to keep the videos and results in")
     args = parser.parse_args()
     size = (720, 1280)
-    print("| photo | frames | its cracks | seen | under one id | frames picked | length against the photo's |")
-    print("|---|---|---|---|---|---|---|")
+    print("| photo | its cracks | seen | under one id | with no join | their ids | frames picked | total length |")
+    print("|---|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for file in args.photos:
             folder = (args.keep or Path(scratch)) / file.stem
@@ -83,10 +85,10 @@ def main() -> None:
             cracks = identities(folder / "photo", folder / "video", corners)
             own, _ = total_length(file, folder / "photo-survey")
             length, picked = total_length(folder / "pan.mp4", folder / "video-survey")
-            counts = f"{sum(c.frames > 0 for c in cracks)} | {sum(len(c.ids) == 1 for c in cracks)}"
-            print(
-                f"| {file.stem} | {len(corners)} | {len(cracks)} | {counts} | {picked} | {100 * length / own:.0f} % |"
-            )
+            seen = [crack for crack in cracks if crack.frames > 0]
+            steady = [sum(len(c.ids) == 1 for c in seen), sum(len(c.given) == 1 for c in seen)]
+            counts = [len(cracks), len(seen), *steady, len({given for c in seen for given in c.ids}), picked]
+            print(f"| {file.stem} | {' | '.join(map(str, counts))} | {100 * length / own:.0f} % |", flush=True)
 
 
 if __name__ == "__main__":

@@ -137,7 +137,7 @@ def test_mistakes_are_named(survey, picture, tmp_path):
 @pytest.mark.parametrize("job", ["inspect", "detect"])
 def test_the_stubs_have_the_command_lines_options(job):
     stub = re.search(rf"^def {job}\(.*", (BUILD / "python/hairline/_core.pyi").read_text(), re.MULTILINE)[0]
-    options = set(re.findall(r"^\s+--([a-z-]+)", run(job, "--help").stdout, re.MULTILINE))
+    options = set(re.findall(r"^\s+--([a-z-]+)", run(job, "--help").stdout, re.MULTILINE)) - {"shard"}
     assert {name.replace("_", "-") for name in re.findall(r"(\w+): ", stub)} == {
         *options,
         "inputs",

@@ -76,6 +76,7 @@ struct Detector::State {
 };
 
 Detector::Detector(const Options& options) {
+  show_heap_a_large_block();
   with_public_errors([&] {
     DetectorOptions chosen;
     const int threads = read_options(options_of(chosen), options);

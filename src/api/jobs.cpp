@@ -16,6 +16,7 @@ namespace {
 template <class Settings>
 void run(const std::vector<fs::path>& inputs, const fs::path& output, const Options& options, const Progress& progress,
          const auto& job) {
+  show_heap_a_large_block();
   with_public_errors([&] {
     if (inputs.empty() || output.empty()) throw UsageError("give at least one input, and an output folder");
     Settings settings{.inputs = inputs, .output = output};
