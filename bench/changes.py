@@ -9,7 +9,7 @@ from common import hairline, rows
 from merging import true_crack
 
 GROWTH = ("new", "longer", "wider")
-WALL = ("--photos", "3x2", "--pixels", "1600x1200", "--cracks", 24, "--jitter", 1, "--overlap", 40)
+WALL = ("--photos", "2x2", "--pixels", "1600x1200", "--cracks", 48, "--jitter", 1, "--overlap", 35)
 SIZES = ("--gsd", "0.2mm", "--min-width", "0.15mm", "--max-width", "1.6mm")
 
 
@@ -44,7 +44,7 @@ def outcomes(folder: Path) -> list[tuple[str, set[str]]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="keeps the flights between runs")
-    parser.add_argument("--walls", type=int, default=6, help="of each kind, changed and unchanged")
+    parser.add_argument("--walls", type=int, default=3, help="of each kind, changed and unchanged")
     parser.add_argument("--seed", type=int, default=1, help="of the first wall")
     parser.add_argument("--texture", type=Path, help="photos of sound concrete to cover the walls with")
     parser.add_argument("--plain-gamma", action="store_true", help="develop the first flight flat, as from raw files")

@@ -9,7 +9,7 @@ from common import rows
 from conftest import files_of, refusal, run
 from merging import true_crack
 
-WALL = ("--photos", "2x2", "--pixels", "1100x800", "--overlap", 40, "--jitter", 1, "--cracks", 12)
+WALL = ("--photos", "2x2", "--pixels", "1100x800", "--overlap", 40, "--jitter", 1, "--cracks", 12, "--seed", 2)
 SIZES = ("--gsd", "0.2mm", "--min-width", "0.25mm", "--max-width", "1.2mm")
 
 

@@ -147,6 +147,10 @@ def test_what_cannot_be_seen_is_a_gap(wall, tmp_path, spoil):
     assert (face["gaps_m2"], face["covered_m2"]) == pytest.approx((0.6 * 1.8, 1.8 * 1.8), rel=0.1)
 
 
+def test_plain_concrete_between_cracks_is_no_gap(wall, tmp_path):
+    assert inspect(wall, tmp_path, "--gsd", "1mm")["faces"][0]["gaps_m2"] == 0
+
+
 @pytest.mark.parametrize(("spacing", "state"), [(250, "3"), (600, "2"), (1100, "1")])
 def test_spacing_takes_part_in_grading(tmp_path, spacing, state):
     photo, mask = np.full((900, 1400), 160, np.uint8), np.zeros((900, 1400), np.uint8)

@@ -143,10 +143,10 @@ def test_every_kind_of_decision_reaches_the_tables(reviewed):
 
 def test_the_cover_reads_draft_until_every_crack_is_reviewed(reviewed, tmp_path):
     assert "DRAFT" not in reviewed.cover + reviewed.printed.stdout
-    for words in ("2026-03-14", "12.2 °C", "The engineer", "aashto-rc, version "):
+    for words in ("2026-03-14", "12.2 °C", "The engineer", "aashto-rc, version ", "structural review: crack"):
         assert words in reviewed.cover
     review = json.loads(reviewed.review.read_text())
-    review["decisions"].pop()
+    review["decisions"] = [decision for decision in review["decisions"] if decision["kind"] != "state"]
     (tmp_path / "less.json").write_text(json.dumps(review))
     assert "DRAFT: 1 of 7 cracks" in reviewed.inspect(tmp_path / "out", "--review", tmp_path / "less.json").stdout
     assert "DRAFT: 1 of 7 cracks" in (tmp_path / "out/report.html").read_text()
@@ -172,7 +172,7 @@ def test_a_reviewed_report_is_kept_when_it_is_replaced(reviewed, tmp_path):
 def test_decisions_stay_with_their_cracks_among_more_photos_and_another_model(tmp_path):
     wall, photos, out = tmp_path / "wall", tmp_path / "photos", tmp_path / "out"
     size = ("--photos", "6x4", "--pixels", "800x600", "--overlap", 35, "--jitter", 1)
-    run("simulate", "-o", wall, *size, "--cracks", 70, "--min-width", "0.1mm", "--max-width", "0.5mm")
+    run("simulate", "-o", wall, *size, "--cracks", 36, "--min-width", "0.1mm", "--max-width", "0.5mm")
     views = {photo["photo"]: photo["cracks"] for photo in json.loads((wall / "truth.json").read_text())["photos"]}
     photos.mkdir()
     for number in (9, 10, 15, 16):

@@ -58,7 +58,6 @@ double mean_square_bend(const cv::Mat1b& grey, cv::Point offset, int rows) {
 struct Focus {
   double blur_px = 0;
   double contrast = 0;
-  double fine_detail = 0;  ///< Over 4 pixels, with the noise.
 };
 
 /// Blur takes the detail between 2 and 4 pixels long before that between 4 and 12. The rule that turns their ratio into
@@ -72,7 +71,6 @@ Focus assess_focus(const cv::Mat1b& grey, int rows) {
     const double fine = std::abs(middle - bend(2));
     const double coarse = bend(12) - middle;
     focus.contrast = std::max(focus.contrast, std::sqrt(fine + std::abs(coarse)));
-    focus.fine_detail += middle;
     if (coarse > kLeastDetail) focus.blur_px = std::max(focus.blur_px, 0.7 / std::sqrt(fine / coarse + 0.005));
   }
   return focus;
@@ -85,6 +83,20 @@ cv::Rect cell_of(cv::Size photo, int index, int grid) {
   return {corner(index % grid, index / grid), corner(index % grid + 1, index / grid + 1)};
 }
 
+/// The detail over 4 pixels, with the noise, that most of a block has. A crack or an air hole would outweigh all the
+/// grain around it, and make every plain block look soft by comparison.
+double fine_detail(const cv::Mat1b& block) {
+  constexpr int kParts = 4;
+  std::vector<double> details;
+  for (int i = 0; i < kParts * kParts; ++i) {
+    const cv::Rect part = cell_of(block.size(), i, kParts);
+    double& sum = details.emplace_back();
+    for (const cv::Point direction : kDirections)
+      sum += part.empty() ? 0 : mean_square_bend(block(part), direction * 4, 8);
+  }
+  return median(details);
+}
+
 /// Soft shading alone looks like blur, so part of a photo counts as blurred only where it also lacks the fine detail
 /// that the rest has, or where a strong feature leaves no doubt.
 std::vector<bool> find_usable(const cv::Mat1b& grey, double blur_px) {
@@ -92,17 +104,19 @@ std::vector<bool> find_usable(const cv::Mat1b& grey, double blur_px) {
   constexpr int kBlocks = kGrid / kBlock;
   std::vector<Focus> blocks;
   std::vector<double> details;
-  details.reserve(size_t{kBlocks} * kBlocks);
   for (int i = 0; i < kBlocks * kBlocks; ++i) {
-    details.push_back(blocks.emplace_back(assess_focus(grey(cell_of(grey.size(), i, kBlocks)), 24)).fine_detail);
+    const cv::Mat1b block = grey(cell_of(grey.size(), i, kBlocks));
+    blocks.push_back(assess_focus(block, 24));
+    details.push_back(fine_detail(block));
   }
   const double usual_detail = quantile(details, 0.65);
   std::vector<bool> usable;
   for (int i = 0; i < kGrid * kGrid; ++i) {
-    const Focus& block = blocks[i / kGrid / kBlock * kBlocks + i % kGrid / kBlock];
+    const int index = i / kGrid / kBlock * kBlocks + i % kGrid / kBlock;
+    const Focus& block = blocks[index];
     const bool soft = block.blur_px > kSharpBlurPx || block.contrast < kMinContrast;
     const bool strong_but_blurred = block.blur_px > 1.25 * kMaxBlurPx && block.contrast > 10 * kMinContrast;
-    const bool blurred = strong_but_blurred || (soft && block.fine_detail < 0.5 * usual_detail);
+    const bool blurred = strong_but_blurred || (soft && details[index] < 0.5 * usual_detail);
     const cv::Rect cell = cell_of(grey.size(), i, kGrid);
     const double level = cell.empty() ? 128 : cv::mean(grey(cell))[0];
     usable.push_back(blur_px <= kMaxBlurPx && !blurred && level >= kDarkLevel && level < kBlownLevel);

@@ -32,16 +32,8 @@ std::string badge(ChangeKind kind) {
 }
 
 std::string crop(PictureReader& pictures, const FiledPhoto& photo, const cv::Matx23d& photo_from_crop, Assets& assets) {
-  Polyline corners;
-  cv::transform(Polyline{{0, 0}, cv::Point(kCrop.width, 0), cv::Point(0, kCrop.height), cv::Point(kCrop)}, corners,
-                photo_from_crop);
-  const Patch patch = pictures.patch(photo, cv::boundingRect(corners) + cv::Size(4, 4) - cv::Point(2, 2));
-  const cv::Scalar beyond(45, 39, 34);
-  cv::Mat3b picture(kCrop, cv::Vec3b(45, 39, 34));
-  if (!patch.pixels.empty()) {
-    cv::warpAffine(patch.pixels, picture, photo_from_crop - cv::Matx23d(0, 0, patch.corner.x, 0, 0, patch.corner.y),
-                   kCrop, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_CONSTANT, beyond);
-  }
+  auto [picture, shown] = resample(std::bind_front(&PictureReader::patch, &pictures), photo, photo_from_crop, kCrop);
+  picture.setTo(cv::Scalar(45, 39, 34), shown == 0);
   return std::format(R"(<img src="assets/{}" alt="" width="{}" height="{}">)",
                      assets.add(encode_image(picture, ".jpg", 88), ".jpg"), kCrop.width, kCrop.height);
 }
@@ -85,6 +77,9 @@ class Page {
     own += ring;
     if (view.other_photo) other += ring;
 
+    std::vector<std::string> old_ids;
+    old_ids.reserve(change.before.size());
+    for (const FiledCrack* old : change.before) old_ids.push_back(std::to_string(old->id));
     std::string facts;
     const auto both = [&](std::string_view name, const std::string& column, const Unit* unit) {
       const auto figure = [&](const Json& value) {
@@ -97,9 +92,9 @@ class Page {
     both("Widest", "width_max_mm", &units.width);
     both("Length", "length_mm", &units.length);
     both("State", "state", nullptr);
-    facts += std::format("<dt>In the reports</dt><dd>{} → {}</dd>",
-                         row["old_id"].is_null() ? "–" : "crack " + row["old_id"].get<std::string>(),
-                         from_new ? std::format("crack {}", change.now->id) : "–");
+    facts +=
+        std::format("<dt>In the reports</dt><dd>{} → {}</dd>", row["old_id"].is_null() ? "–" : "crack " + join(old_ids),
+                    from_new ? std::format("crack {}", change.now->id) : "–");
     for (const auto& [name, column] : {std::pair("Element", "element"), {"Review", "review"}, {"Note", "note"}}) {
       if (!row[column].is_null())
         facts += std::format("<dt>{}</dt><dd>{}</dd>", name, escape_markup(row[column].get<std::string>()));

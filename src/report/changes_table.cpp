@@ -90,7 +90,10 @@ Json change_row(const Compared& compared, const Change& change) {
   std::optional<double> old_length;
   for (const FiledCrack* crack : change.before) {
     old_ids.push_back(std::to_string(crack->id));
-    if (crack->metric) old_length = old_length.value_or(0) + crack->length;
+    // Cracks that no face holds may be one crack, listed for each photo.
+    if (crack->metric)
+      old_length =
+          crack->on_face ? old_length.value_or(0) + crack->length : std::max(old_length.value_or(0), crack->length);
     if (crack->width_max_mm > old->width_max_mm && !crack->rejected()) old = crack;
     notes.insert(notes.end(), crack->review.notes.begin(), crack->review.notes.end());
   }

@@ -74,6 +74,16 @@ Statement visibility(const Survey& survey) {
           !all};
 }
 
+void add_structural_reviews(const Survey& survey, std::vector<Statement>& lines) {
+  std::vector<std::string> names;
+  for (const SurveyCrack& crack : survey.cracks) {
+    if (!crack.grade || crack.grade->severity <= 1) continue;
+    const std::string& element = survey.element_of(survey.photos[crack.photo()]).name;
+    names.push_back(std::format("crack {}{}", crack.id, element.empty() ? "" : " on " + element));
+  }
+  if (!names.empty()) lines.push_back({std::format("State 4 calls for a structural review: {}.", join(names)), true});
+}
+
 void add_review(const Survey& survey, std::vector<Statement>& lines) {
   if (!survey.review) return;
   const auto with = [&](Verdict verdict) {
@@ -103,7 +113,9 @@ std::vector<std::string> describe_lost_decisions(const Survey& survey) {
 }
 
 std::vector<Statement> summarise(const Survey& survey) {
-  std::vector<Statement> lines = {findings(survey), visibility(survey)};
+  std::vector<Statement> lines = {findings(survey)};
+  add_structural_reviews(survey, lines);
+  lines.push_back(visibility(survey));
   add_totals(survey, lines);
   add_review(survey, lines);
   const auto warn = [&](const std::function<bool(const SurveyPhoto&)>& test, std::string_view what) {

@@ -210,7 +210,7 @@ class Editor {
       const SampleIndex at = nearest_to_mark(decision, crack);
       const Sample& sample = crack.lines[at.line][at.sample];
       // A click on a drawing may be as far from the measured line as the drawing was.
-      const bool hit = at.distance < (crack.review.partly_drawn ? 10 : 2) * reach_at(crack, sample) + sample.slack;
+      const bool hit = at.distance < (crack.review.partly_drawn ? 10.F : 2.F) * reach_at(crack, sample) + sample.slack;
       if (auto parts = hit ? split_at(survey_, crack, at) : std::vector<SurveyCrack>(); !parts.empty())
         return replace(piece, std::move(parts), index);
     }

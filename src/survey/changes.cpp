@@ -13,31 +13,37 @@ namespace {
 
 constexpr double kMostShare = 2. / 3;
 
-/// The widths are compared spot by spot, in one scale. So the scales' errors cancel, and so does what a crack's own
-/// edges and depth add to a reading. What is left is what the camera, the distance and the light do to each reading.
+/// The pictures are compared stretch by stretch, in one scale and at one contrast. So the scales' errors cancel, and so
+/// does what a crack's own edges and depth add to a reading. What is left of the camera's part is a share of a pixel
+/// and of the width. What light and viewpoint do shows as scatter among the stretches, and does not average out.
 Growth widening(std::span<const WidthPair> pairs) {
-  constexpr double kErrorPx = 0.3;
-  constexpr double kErrorShare = 0.04;
-  constexpr size_t kPairsInAStretch = 12;  // Neighbours share their errors, so a stretch counts as one reading.
+  constexpr double kErrorPx = 0.28;
+  constexpr double kErrorOfCorrection = 0.35;
+  constexpr double kErrorShare = 0.03;
+  constexpr double kLeastSpreading = 0.25;
   const auto middle = [&](const auto& value_of) {
     std::vector<double> values;
     for (const WidthPair& pair : pairs) values.push_back(std::invoke(value_of, pair));
     return median(values);
   };
-  const double amount = middle([](const WidthPair& pair) { return pair.own - pair.other; });
-  const double scatter = 1.5 * middle([&](const WidthPair& pair) { return std::abs(pair.own - pair.other - amount); });
-  const auto of_survey = [&](float WidthPair::* pixel) {
-    return std::hypot(kErrorPx * middle(pixel), kErrorShare * middle(&WidthPair::other));
+  const double amount = middle(&WidthPair::widening);
+  const double scatter =
+      std::hypot(1.5 * middle([&](const WidthPair& pair) { return std::abs(pair.widening - amount); }),
+                 kErrorOfCorrection * middle(&WidthPair::correction));
+  const auto of_survey = [&](double WidthPair::* pixel) {
+    return std::hypot(kErrorPx * middle(pixel), kErrorShare * middle(&WidthPair::width));
   };
-  return {.amount = amount,
-          .uncertainty = std::hypot(of_survey(&WidthPair::own_pixel), of_survey(&WidthPair::other_pixel),
-                                    2 * scatter / std::sqrt(static_cast<double>(pairs.size()) / kPairsInAStretch))};
+  const double uncertainty = std::hypot(of_survey(&WidthPair::own_pixel), of_survey(&WidthPair::other_pixel), scatter) *
+                             std::hypot(1, 1 / static_cast<double>(pairs.size()));
+  // A crack that is darker but no broader may only be lit or seen from another side.
+  const bool only_darker = middle(&WidthPair::spreading) < kLeastSpreading;
+  return {.amount = amount, .uncertainty = only_darker ? std::max(uncertainty, amount) : uncertainty};
 }
 
 /// The whole crack's widening or, where only a part of it has widened, that part's. Returns a pair in its middle.
 std::pair<Growth, const WidthPair*> find_widening(const std::vector<WidthPair>& pairs) {
-  constexpr size_t kWindow = 100;
-  constexpr double kManyTries = 1.5;  // The highest of many windows needs a wider interval.
+  constexpr size_t kWindow = 6;
+  constexpr double kManyTries = 2;  // The highest of many windows needs a wider interval.
   std::pair best(widening(pairs), &pairs[pairs.size() / 2]);
   if (best.first.is_certain()) return best;
   for (size_t first = 0; first + kWindow <= pairs.size(); first += kWindow / 2) {
@@ -98,10 +104,10 @@ void judge_unmatched(Change& change, const Counterpart& found) {
     change.reason += std::format("; {:.0f} % of it was not there", 100 * absent / length);
 }
 
-void judge_matched(Change& change, const Counterpart& found, const Follower& follower, const UnitSystem& units) {
+void judge_matched(Change& change, const Counterpart& found, const UnitSystem& units) {
   constexpr double kTipErrorPx = 20;
   constexpr double kLengthError = 0.05;
-  constexpr size_t kLeastPairs = 12;
+  constexpr size_t kLeastPairs = 2;
   const FiledCrack& crack = *change.now;
   const double old_error = kLengthError * change.shared_share * crack.length;
   change.length = {.amount = found.length_of(Stretch::kAbsent),
@@ -118,7 +124,7 @@ void judge_matched(Change& change, const Counterpart& found, const Follower& fol
     change.width = growth;
     if (growth.is_certain()) {
       change.kind = ChangeKind::kWider;
-      change.view = follower.viewpoint(at->photo, at->pixel);
+      change.view = at->view;
       reasons.insert(reasons.begin(), "wider by " + describe(growth, units.width, 1, crack));
     } else if (-growth.amount > growth.uncertainty) {
       reasons.push_back("narrower by " + describe({-growth.amount, growth.uncertainty}, units.width, 1, crack));
@@ -133,20 +139,20 @@ void judge_matched(Change& change, const Counterpart& found, const Follower& fol
 
 Change judge_new_crack(const FiledCrack& crack, const Follower& follower, const FiledSurvey& before,
                        const UnitSystem& units) {
-  Counterpart found = follower.follow(crack, true);
+  Counterpart found = follower.follow(crack);
   Change change{.now = &crack, .view = follower.viewpoint(crack.photo, crack.widest)};
   for (const auto& [length, index] : companions(crack, found, before)) {
     change.before.push_back(&before.cracks[index]);
     change.shared_share += length / crack.length;
   }
   std::ranges::stable_partition(change.before, [](const FiledCrack* old) { return !old->rejected(); });
-  change.before.empty() ? judge_unmatched(change, found) : judge_matched(change, found, follower, units);
+  change.before.empty() ? judge_unmatched(change, found) : judge_matched(change, found, units);
   change.stretches = std::move(found.stretches);
   return change;
 }
 
 Change judge_old_crack(const FiledCrack& crack, const Follower& follower, const FiledSurvey& now) {
-  Counterpart found = follower.follow(crack, true);
+  Counterpart found = follower.follow(crack);
   Change change{.kind = ChangeKind::kNotFound,
                 .id = crack.id,
                 .before = {&crack},
@@ -155,7 +161,9 @@ Change judge_old_crack(const FiledCrack& crack, const Follower& follower, const 
   const double present = found.length_of(Stretch::kPresent);
   if (const auto others = companions(crack, found, now); !others.empty()) {
     const FiledCrack& other = now.cracks[others[0].second];
-    change.reason = other.rejected() ? "the new review rejects it" : "it runs along another crack of the new survey";
+    change.kind = other.rejected() ? ChangeKind::kNotFound : ChangeKind::kUnchanged;
+    change.reason = other.rejected() ? "the new review rejects it"
+                                     : std::format("it is part of the new survey's crack {}", other.id);
   } else if (found.length_of(Stretch::kUnseen) > absent + present || found.stretches.empty()) {
     change.kind = ChangeKind::kNotCovered;
     change.reason = change.view.other_photo ? "the new photos could not have shown enough of it"

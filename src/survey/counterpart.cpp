@@ -4,6 +4,7 @@
 
 #include "core/statistics.h"
 #include "imaging/sample.h"
+#include "measure/widening.h"
 #include "survey/track.h"
 
 namespace hairline {
@@ -46,6 +47,20 @@ float dip_area(const std::vector<float>& profile, int half, int slack, float sig
   return largest;
 }
 
+/// The median width of a stretch in pixels, if any of it was measured.
+std::optional<double> width_px_of(const FiledLine& line, size_t first, size_t last) {
+  std::vector<float> widths;
+  for (size_t i = first; i <= last; ++i) {
+    if (line.widths[i] > 0) widths.push_back(line.widths[i]);
+  }
+  return widths.empty() ? std::nullopt : std::optional(median(widths) / line.pixel_size);
+}
+
+Polyline pixels_of(const FiledLine& line, size_t first, size_t last) {
+  return {line.pixels.begin() + static_cast<std::ptrdiff_t>(first),
+          line.pixels.begin() + static_cast<std::ptrdiff_t>(last + 1)};
+}
+
 cv::Rect around(const Polyline& line, double margin) {
   const int whole = cvCeil(margin) + 2;
   return cv::boundingRect(line) + cv::Size(2 * whole, 2 * whole) - cv::Point(whole, whole);
@@ -70,12 +85,10 @@ Follower::Follower(const Sheets& own, const Sheets& other, const Warps& warps, P
   const auto add = [&](size_t index, const FiledLine& line, const Polyline& pixels) {
     const size_t middle = line.pixels.size() / 2;
     const auto size = static_cast<float>(other.pixel_size(line.photo, line.pixels[middle]));
-    const auto units = static_cast<float>(sheet_units(other, cracks[index], line, middle));
     const float pixel = size * softness(other.survey().photos[line.photo]);
     PlaceGrid<Mark>& marks = marks_.try_emplace(other.sheet_of(line.photo), 40 * size).first->second;
-    for (size_t i = 0; i < pixels.size(); ++i) {
-      if (const auto place = other.place_of(line.photo, pixels[i]))
-        marks.insert({place->x, place->y, 0}, {index, line.widths.empty() ? 0 : line.widths[i] * units, pixel});
+    for (const cv::Point2f point : pixels) {
+      if (const auto place = other.place_of(line.photo, point)) marks.insert({place->x, place->y, 0}, {index, pixel});
     }
   };
   for (size_t i = 0; i < cracks.size(); ++i) {
@@ -120,7 +133,6 @@ Viewpoint Follower::viewpoint(size_t photo, cv::Point2f pixel) const {
 }
 
 std::vector<bool> Follower::match_line(const FiledCrack& crack, const FiledLine& line, Counterpart& found) const {
-  const float own_pixel = line.pixel_size * softness(own_.survey().photos[line.photo]);
   std::vector<bool> matched(line.pixels.size());
   for (size_t first = 0; first < line.pixels.size(); first += kStretchPoints) {
     const size_t end = std::min(first + kStretchPoints, line.pixels.size());
@@ -146,15 +158,10 @@ std::vector<bool> Follower::match_line(const FiledCrack& crack, const FiledLine&
         found.shared[mark->crack] += i > 0 ? cv::norm(line.pixels[i] - line.pixels[i - 1]) * line.pixel_size : 0;
         const auto across = static_cast<float>(mm_across(stretch, tangent(line.pixels, i, 6)));
         found.other_pixel = std::max<double>(found.other_pixel, mark->pixel / across);
-        const auto measured =
-            marks->second.nearest(there, reach, [&](const Mark& m) { return m.crack == mark->crack && m.width > 0; });
-        if (measured && line.widths[i] > 0)
-          found.widths.push_back({line.widths[i], measured->width / across, own_pixel, measured->pixel / across,
-                                  line.photo, line.pixels[i]});
       }
     }
   }
-  found.own_pixel = std::max<double>(found.own_pixel, own_pixel);
+  found.own_pixel = std::max<double>(found.own_pixel, line.pixel_size * softness(own_.survey().photos[line.photo]));
   return matched;
 }
 
@@ -162,35 +169,28 @@ Stretch Follower::examine_stretch(const FiledCrack& crack, const FiledLine& line
   // A detector drops faint stretches at random. A third of this survey's darkness shows that the line was there.
   constexpr float kPresentShare = 0.35F;
   constexpr float kLeastAreaPx = 0.08F;
-  const auto begin = static_cast<std::ptrdiff_t>(first);
-  const auto end = static_cast<std::ptrdiff_t>(last + 1);
   const cv::Point2f middle = line.pixels[(first + last) / 2];
-  Stretch stretch{.view = viewpoint(line.photo, middle),
-                  .pixels = {line.pixels.begin() + begin, line.pixels.begin() + end}};
+  Stretch stretch{.view = viewpoint(line.photo, middle), .pixels = pixels_of(line, first, last)};
   stretch.length = length(stretch.pixels) * line.pixel_size;
-  // What lies off its face's plane is not where the plane's warp says.
-  if (!stretch.view.other_photo || (!crack.on_face && own_.is_flat(line.photo))) return stretch;
+  if (!stretch.view.other_photo) return stretch;
 
   const SheetView view = best_view(line.photo, middle)->second;
   const cv::Matx23d& affine = stretch.view.other_from_own;
   const cv::Matx22d linear = affine.get_minor<2, 2>(0, 0);
   const cv::Point2f along = tangent(stretch.pixels, stretch.pixels.size() / 2, INFINITY);
   const double zoom = mm_across(linear, along);
-  std::vector<float> widths(line.widths.begin() + begin, line.widths.begin() + end);
-  std::erase(widths, 0.F);
-  const double width_px =
-      widths.empty() ? kMinWidthPx : std::max<double>(kMinWidthPx, median(widths) / line.pixel_size);
+  const double width_px = std::max(kMinWidthPx, width_px_of(line, first, last).value_or(0));
   if (view.finest / view.pixel_size > 1.1 * width_px * zoom) return stretch;
 
   Polyline there;
   cv::transform(stretch.pixels, there, affine);
   const FiledPhoto& other_photo = other_.survey().photos[view.photo];
-  const int slack = cvCeil(2 + best_view(line.photo, middle)->first.error / view.pixel_size / zoom);
+  const int slack = slack_at(stretch.view);
   const Patch own = own_patches_(own_.survey().photos[line.photo], around(stretch.pixels, 3 * width_px + 24));
   const Patch other =
       other_patches_(other_photo, around(there, (3 * width_px + 24 + slack) * extremes(linear).longest));
   if (own.pixels.empty() || other.pixels.empty()) return stretch;
-  const double coarsest = std::max({1., 1. * own.reduction, other.reduction * softness(other_photo) / zoom});
+  const double coarsest = std::max({1., 1. * own.reduction, other.reduction / zoom * softness(other_photo)});
   const int half = cvCeil(0.7 * width_px + 1.5 * coarsest);
   const cv::Point2f step = perpendicular(along);
   const std::vector<float> here = mean_profile(own, stretch.pixels, step, half + 3);
@@ -201,24 +201,100 @@ Stretch Follower::examine_stretch(const FiledCrack& crack, const FiledLine& line
   stretch.finding = area < kLeastAreaPx                                        ? Stretch::kUnseen
                     : dip_area(then, half, slack, sign) > kPresentShare * area ? Stretch::kPresent
                                                                                : Stretch::kAbsent;
+  // What lies off its face's plane may not be where the plane's warp says.
+  if (stretch.finding == Stretch::kAbsent && !crack.on_face && own_.is_flat(line.photo))
+    stretch.finding = Stretch::kUnseen;
   return stretch;
 }
 
-Counterpart Follower::follow(const FiledCrack& crack, bool examine) const {
+int Follower::slack_at(const Viewpoint& view) const {
+  const auto [local, there] = *best_view(view.photo, view.pixel);
+  return cvCeil(2 + local.error / there.pixel_size / extremes(view.other_from_own.get_minor<2, 2>(0, 0)).shortest);
+}
+
+std::optional<WidthPair> Follower::compare_stretch(const FiledCrack& crack, const FiledLine& line, size_t first,
+                                                   size_t last) const {
+  const Viewpoint view = viewpoint(line.photo, line.pixels[(first + last) / 2]);
+  const auto width_px = width_px_of(line, first, last);
+  if (!view.other_photo || !width_px || std::isinf(best_view(view.photo, view.pixel)->second.finest))
+    return std::nullopt;
+  const FiledPhoto& photo = own_.survey().photos[line.photo];
+  const FiledPhoto& other_photo = other_.survey().photos[*view.other_photo];
+  Polyline pixels = pixels_of(line, first, last);
+  const double other_pixel =
+      1 / mm_across(view.other_from_own.get_minor<2, 2>(0, 0), tangent(pixels, pixels.size() / 2, INFINITY));
+  const double width = std::max(*width_px, crack.width.value_or(0) / line.pixel_size);
+  const double coarsest = std::max(1., other_pixel);
+  const Patch own = own_patches_(photo, around({view.pixel}, (20 + 36 * coarsest) + width));
+  if (own.pixels.empty()) return std::nullopt;
+  PicturePair pictures{.first = own.pixels, .coarsest = coarsest};
+  const cv::Matx23d other_from_patch =
+      view.other_from_own * cv::Matx33d(1, 0, own.corner.x, 0, 1, own.corner.y, 0, 0, 1);
+  std::tie(pictures.second, pictures.valid) =
+      resample(other_patches_, other_photo, other_from_patch, own.pixels.size());
+  for (cv::Point2f& pixel : pixels) pixel -= cv::Point2f(own.corner);
+  const auto dips = compare_dips(pictures, pixels, width, slack_at(view));
+  if (!dips) return std::nullopt;
+
+  // A dip's breadth is its crack's width and its photo's blur, added as squares. The blur is known only roughly,
+  // so it may speak for a widening but not against one.
+  const auto [now, then, contrast] = *dips;
+  const auto blur = [](const FiledPhoto& of, double pixel) {
+    return 2 * CV_PI * std::pow(of.quality.blur_px * pixel, 2);
+  };
+  const double breadths = now.spread * now.spread - then.spread * then.spread +
+                          std::max(0., blur(other_photo, other_pixel) - blur(photo, 1));
+  const double opening = std::max(0.F, now.area - then.area);
+  const double was =
+      std::sqrt(std::max<double>(then.area * then.area, then.spread * then.spread - blur(other_photo, other_pixel)));
+  const double unit = line.pixel_size;
+  return WidthPair{
+      .width = then.area * unit,
+      .widening = (now.area - then.area) * unit,
+      .spreading = breadths / (opening * (2 * was + opening) + 1e-6),
+      .correction = std::abs(std::log(contrast)) * std::min<double>(std::max(now.area, then.area), 2 * coarsest) * unit,
+      .own_pixel = softness(photo) * unit,
+      .other_pixel = softness(other_photo) * other_pixel * unit,
+      .view = view};
+}
+
+Counterpart Follower::follow(const FiledCrack& crack) const {
   Counterpart found{.own_pixel = 0, .other_pixel = 0};
   for (const FiledLine& line : crack.lines) {
     const std::vector<bool> matched = match_line(crack, line, found);
-    for (size_t first = 0, end = 0; examine && first < matched.size(); first = end + 1) {
-      for (end = first; end < matched.size() && !matched[end];) ++end;
-      if (end < first + 4) continue;
+    for (size_t first = 0, end = 0; first < matched.size(); first = end) {
+      while (end < matched.size() && matched[end] == matched[first]) ++end;
       const size_t steps = end - 1 - first;
+      if (steps < (matched[first] ? kStretchPoints / 3 : 3)) continue;
       const size_t parts = (steps + kStretchPoints - 1) / kStretchPoints;
-      for (size_t part = 0; part < parts; ++part)
-        found.stretches.push_back(
-            examine_stretch(crack, line, first + steps * part / parts, first + steps * (part + 1) / parts));
+      for (size_t part = 0; part < parts; ++part) {
+        const size_t from = first + steps * part / parts;
+        const size_t to = first + steps * (part + 1) / parts;
+        if (!matched[first]) {
+          found.stretches.push_back(examine_stretch(crack, line, from, to));
+        } else if (const auto pair = compare_stretch(crack, line, from, to)) {
+          found.widths.push_back(*pair);
+        }
+      }
     }
   }
   return found;
+}
+
+std::pair<cv::Mat3b, cv::Mat1b> resample(const PatchSource& patches, const FiledPhoto& photo,
+                                         const cv::Matx23d& photo_from_grid, cv::Size grid) {
+  Polyline corners;
+  cv::transform(Polyline{{0, 0}, cv::Point(grid.width, 0), cv::Point(0, grid.height), cv::Point(grid)}, corners,
+                photo_from_grid);
+  const Patch patch = patches(photo, around(corners, 1));
+  std::pair result(cv::Mat3b(grid, cv::Vec3b()), cv::Mat1b(grid, 0));
+  if (patch.pixels.empty()) return result;
+  const cv::Matx23d patch_from_grid = photo_from_grid - cv::Matx23d(0, 0, patch.corner.x, 0, 0, patch.corner.y);
+  cv::warpAffine(patch.pixels, result.first, patch_from_grid, grid, cv::INTER_CUBIC | cv::WARP_INVERSE_MAP,
+                 cv::BORDER_REPLICATE);
+  cv::warpAffine(cv::Mat1b(patch.pixels.size(), 255), result.second, patch_from_grid, grid,
+                 cv::INTER_NEAREST | cv::WARP_INVERSE_MAP);
+  return result;
 }
 
 }  // namespace hairline

@@ -14,15 +14,17 @@ struct Viewpoint {
   cv::Matx23d other_from_own;  ///< In pixels, near the spot.
 };
 
-/// A crack's width at one spot, as both surveys measured it. All is in the crack's own unit, so that the two surveys'
+/// A stretch of a crack as both surveys' pictures show it. Sizes are in the crack's own unit, so that the two surveys'
 /// scales, and their errors, have no part in the difference.
 struct WidthPair {
-  float own;
-  float other;
-  float own_pixel;  ///< Enlarged in proportion to any unusual blur.
-  float other_pixel;
-  size_t photo;
-  cv::Point2f pixel;
+  double width;     ///< In the other survey.
+  double widening;  ///< From the other survey to this one.
+  double
+      spreading;  ///< How much of that the dip's breadth bears out: 1 for a crack that opens, 0 for one that darkens.
+  double correction;  ///< About how much allowing for contrast has moved `widening`.
+  double own_pixel;   ///< Enlarged in proportion to any unusual blur.
+  double other_pixel;
+  Viewpoint view;
 };
 
 /// A piece of a crack where the other survey lists none.
@@ -51,21 +53,23 @@ struct Counterpart {
   [[nodiscard]] double length_of(Stretch::Finding finding) const;
 };
 
+/// Part of a photo on another grid of pixels, and a mask of where the photo has any.
+std::pair<cv::Mat3b, cv::Mat1b> resample(const PatchSource& patches, const FiledPhoto& photo,
+                                         const cv::Matx23d& photo_from_grid, cv::Size grid);
+
 /// Follows one survey's cracks through the other survey.
 class Follower {
  public:
   Follower(const Sheets& own, const Sheets& other, const Warps& warps, PatchSource own_patches,
            PatchSource other_patches);
 
-  /// Without `examine`, no picture is read, and there are no stretches.
-  [[nodiscard]] Counterpart follow(const FiledCrack& crack, bool examine) const;
+  [[nodiscard]] Counterpart follow(const FiledCrack& crack) const;
   [[nodiscard]] Viewpoint viewpoint(size_t photo, cv::Point2f pixel) const;
 
  private:
-  /// A point of one of the other survey's cracks. Sizes are in its sheet's unit.
+  /// A point of one of the other survey's cracks. Its pixel's size is in its sheet's unit.
   struct Mark {
     size_t crack;
-    float width;
     float pixel;
   };
 
@@ -73,6 +77,10 @@ class Follower {
   [[nodiscard]] std::vector<bool> match_line(const FiledCrack& crack, const FiledLine& line, Counterpart& found) const;
   [[nodiscard]] Stretch examine_stretch(const FiledCrack& crack, const FiledLine& line, size_t first,
                                         size_t last) const;
+  [[nodiscard]] std::optional<WidthPair> compare_stretch(const FiledCrack& crack, const FiledLine& line, size_t first,
+                                                         size_t last) const;
+  /// How many of its own pixels a place may be from where the warp puts it.
+  [[nodiscard]] int slack_at(const Viewpoint& view) const;
 
   const Sheets& own_;
   const Sheets& other_;

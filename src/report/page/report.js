@@ -22,8 +22,8 @@ function thumbnail(crack) {
 function fillGallery() {
   for (const crack of cracks.slice(0, 8)) {
     const canvas = h("canvas");
-    const title = h("b", {}, ` Crack ${crack.id}: ${size(crack, "width_max", true)}`);
-    const caption = h("figcaption", {}, crack.state && stateBadge(crack), title, h("div", {}, crack.photo));
+    const title = h("b", {}, ` Crack ${crack.id}`, hasElements && crack.element ? `, ${crack.element}` : null);
+    const caption = h("figcaption", {}, crack.state && stateBadge(crack), title, h("div", {}, size(crack, "width_max", true)), h("div", {}, crack.photo));
     $(".gallery").append(makeOpen(h("figure", {}, canvas, caption), () => open(crack, cracks)));
     drawCrop(canvas, crack, 1.3, { ring: true, scaleBar: true });
   }
@@ -39,6 +39,8 @@ const sized = (title, name) => ({
   cell: (crack) => size(crack, name),
   worstFirst: true,
 });
+
+const placeColumns = listed.some((crack) => crack.face_x_mm != null) ? [measured("Across", "face_x_mm", units.extent), measured("Down", "face_y_mm", units.extent)] : [];
 
 function fillQuantities() {
   const rows = data.quantities;
@@ -97,8 +99,11 @@ function fillFaces() {
   ];
   new Table($("#faces"), columns.filter(Boolean), data.faces, { open });
   const largest = data.faces.filter((face) => face.script).sort((a, b) => b.photos - a.photos);
-  for (const face of largest.slice(0, 4)) {
-    const canvas = h("canvas", { style: `aspect-ratio: ${Math.max(face.width / face.height, 2.2)}` });
+  const most = 12;
+  if (largest.length > most) $("#faces").append(h("p", { className: "hint" }, `The ${most} largest faces follow. map.dxf has them all.`));
+  for (const face of largest.slice(0, most).sort((a, b) => data.faces.indexOf(a) - data.faces.indexOf(b))) {
+    const shape = face.width / face.height;
+    const canvas = h("canvas", { style: `aspect-ratio: ${Math.max(shape, 0.4)}; width: ${Math.min(100, Math.max(shape, 0.4) * 50)}%` });
     const name = [`Face ${face.face}`, face.element].filter(Boolean).join(", ");
     const caption = h("figcaption", {}, h("b", {}, name), ". Cracks have the colour of their state; violet is a gap in what could be seen.");
     $("#faces").append(makeOpen(h("figure", {}, canvas, caption), () => open(face, data.faces)));
@@ -116,10 +121,9 @@ function fillCracks() {
     sized("Median", "width"),
     sized("Length", "length"),
     cracks.some((crack) => crack.spacing_mm != null) && measured("Spacing", "spacing_mm", units.length),
-    cracks.some((crack) => crack.face_x_mm != null) && measured("Across", "face_x_mm", units.extent),
-    cracks.some((crack) => crack.face_x_mm != null) && measured("Down", "face_y_mm", units.extent),
+    ...placeColumns,
     cracks.some((crack) => crack.confidence != null) && { ...number("Confidence", "confidence", 2), style: "number screen-only" },
-    { title: "Review", style: "short", cell: (crack) => verdictOf(crack) ?? "–", key: verdictOf },
+    { title: "Review", style: "short", cell: (crack) => (crack.overruled && verdictOf(crack) === "accepted" ? "state set" : (verdictOf(crack) ?? "–")), key: verdictOf },
     hasElements && text("Element", "element"),
     data.faces.length > 1 && text("Face", "face", "short"),
     text("Photo", "photo", "name"),
@@ -148,7 +152,7 @@ function fillCracks() {
 }
 
 function fillRejected() {
-  const columns = [{ title: "", style: "screen-only", cell: thumbnail }, number("Line", "id", 0), sized("Length", "length"), text("Photo", "photo", "name"), text("Note", "note", "note")];
+  const columns = [{ title: "", style: "screen-only", cell: thumbnail }, number("Line", "id", 0), sized("Length", "length"), ...placeColumns, text("Photo", "photo", "name"), text("Note", "note", "note")];
   new Table($("#rejected"), columns, rejected, { open });
 }
 

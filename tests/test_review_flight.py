@@ -1,0 +1,108 @@
+"""Reviews of overlapping photos, written as the page would write them."""
+
+import json
+import shutil
+
+import cv2
+import numpy as np
+import pytest
+from common import distance_to, rows
+from conftest import refusal, run
+from merging import true_crack
+
+SIZE = (900, 700)
+FALSE_LINE = [[20, 25], [330, 30]]
+
+
+class Flight:
+    """Two photos of three cracks. The masks lack the middle crack and half of the first, and have a false line."""
+
+    def __init__(self, folder):
+        self.wall, self.out = folder / "wall", folder / "out"
+        cracks = ("--cracks", 3, "--min-width", "0.15mm", "--max-width", "0.3mm")
+        run("simulate", "-o", self.wall, "--photos", "2x1", "--pixels", "900x700", *cracks)
+        self.truth = json.loads((self.wall / "truth.json").read_text())
+        self.views = {photo["photo"]: photo["cracks"] for photo in self.truth["photos"]}
+        shutil.copytree(self.wall / "masks", folder / "masks")
+        for name in self.views:
+            file = str(folder / "masks" / name.replace(".jpg", ".png"))
+            mask = cv2.imread(file, 0)
+            mask[distance_to([self.line(name, 2)], SIZE) < 10] = 0
+            if name == "wall-0001.jpg":
+                mask[distance_to([self.line(name, 1)[len(self.line(name, 1)) // 2 :]], SIZE) < 10] = 0
+                cv2.line(mask, *FALSE_LINE, 255, 3)
+            cv2.imwrite(file, mask)
+        self.inspect(self.out)
+        self.photos = {photo["photo"]: photo for photo in json.loads((self.out / "survey.json").read_text())["photos"]}
+
+    def line(self, photo, crack):
+        return next(view["branches_px"][0] for view in self.views[photo] if view["id"] == crack)
+
+    def mark(self, photo, line):
+        return {"photo": photo, "fingerprint": self.photos[photo]["fingerprint"], "lines": [line]}
+
+    def inspect(self, out, decisions=None):
+        review = out.with_suffix(".json")
+        review.write_text(json.dumps({"format_version": 1, "decisions": decisions}))
+        options = ("--from-masks", self.wall.with_name("masks"), *(("--review", review) if decisions else ()))
+        run("inspect", self.wall / "photos", "--gsd", "0.1mm", "-o", out, *options)
+        return [(true_crack(row, self.views), row) for row in rows(out / "cracks.csv")]
+
+    def corrections(self):
+        first, second = self.views
+        clicks = [self.line(first, crack)[::6] + self.line(first, crack)[-1:] for crack in (1, 2)]
+        return [
+            *({"kind": "draw", "mark": self.mark(first, line)} for line in clicks),
+            {"kind": "reject", "crack": [self.mark(first, FALSE_LINE)]},
+            {"kind": "accept", "crack": [self.mark(second, self.line(second, 3))]},
+        ]
+
+
+@pytest.fixture(scope="module")
+def flight(tmp_path_factory):
+    return Flight(tmp_path_factory.mktemp("flight"))
+
+
+def test_a_drawing_over_a_crack_carries_it_on_and_counts_nothing_twice(flight, tmp_path):
+    again = {"kind": "draw", "mark": flight.mark("wall-0002.jpg", flight.line("wall-0002.jpg", 2)[::5])}
+    listed = dict(table := flight.inspect(tmp_path / "out", [*flight.corrections(), again]))
+    assert sorted(crack for crack, _ in table) == [1, 2, 3]
+    for true in flight.truth["cracks"]:
+        assert float(listed[true["id"]]["length_mm"]) == pytest.approx(true["length_mm"], rel=0.06)
+        assert float(listed[true["id"]]["width_mm"]) == pytest.approx(true["width_mm"], abs=0.04)
+    assert [listed[crack]["review"] for crack in (1, 2, 3)] == ["accepted", "drawn", "accepted"]
+
+
+def test_a_line_drawn_on_sound_concrete_has_no_width(flight, tmp_path):
+    table = flight.inspect(
+        tmp_path / "out", [{"kind": "draw", "mark": flight.mark("wall-0001.jpg", [[20, 670], [420, 680]])}]
+    )
+    (drawn,) = [row for _, row in table if row["review"] == "drawn"]
+    assert float(drawn["length_mm"]) == pytest.approx(40, abs=1) and "needs a gauge reading" in drawn["note"]
+    assert not (drawn["width_mm"] or drawn["width_max_mm"] or drawn["state"])
+
+
+def test_only_the_stretch_that_was_seen_is_rejected_or_accepted(flight, tmp_path):
+    line = flight.line("wall-0002.jpg", 3)
+    part = [flight.mark("wall-0002.jpg", line[: len(line) // 2])]
+    (row,) = [row for crack, row in flight.inspect(tmp_path / "out", [{"kind": "reject", "crack": part}]) if crack == 3]
+    assert float(row["length_mm"]) == pytest.approx(flight.truth["cracks"][2]["length_mm"] / 2, rel=0.15)
+    assert not row["review"]
+    assert not any(row["review"] for _, row in flight.inspect(tmp_path / "out", [{"kind": "accept", "crack": part}]))
+    (decision,) = json.loads((tmp_path / "out/survey.json").read_text())["review"]["decisions"]
+    assert "was not seen in the review" in decision["failure"]
+
+
+def test_a_reviewed_survey_becomes_labels_with_its_rejections_as_negatives(flight, tmp_path):
+    flight.inspect(tmp_path / "out", flight.corrections())
+    run("dataset", "convert", tmp_path / "out", "-o", tmp_path / "labels")
+    for name, cracks in flight.views.items():
+        assert (tmp_path / "labels/images" / name).read_bytes() == (flight.wall / "photos" / name).read_bytes()
+        label = cv2.imread(str(tmp_path / "labels/masks" / name.replace(".jpg", ".png")), 0) > 0
+        distance = distance_to([line for crack in cracks for line in crack["branches_px"]], SIZE)
+        near_label = cv2.dilate(label.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+        assert near_label[distance == 0].mean() > 0.95 and (distance[label] < 5).mean() > 0.98
+    assert [file for file in (tmp_path / "labels/crack-free").iterdir() if cv2.imread(str(file)).size]
+
+    flight.inspect(tmp_path / "out", flight.corrections()[2:3])
+    assert "awaits review" in refusal("dataset", "convert", tmp_path / "out", "-o", tmp_path / "none", code=1)
