@@ -5,6 +5,8 @@ import json
 from collections import Counter
 from pathlib import Path
 
+import cv2
+import numpy as np
 from common import hairline, rows
 from merging import true_crack
 
@@ -27,7 +29,11 @@ def outcomes(folder: Path) -> list[tuple[str, set[str]]]:
     """What was planted and what was claimed, for each true crack. A listed line that is no crack was planted `none`."""
     truth = json.loads((folder / "wall/later/truth.json").read_text())
     views = {photo["photo"]: photo["cracks"] for photo in truth["photos"]}
-    listed = {row["id"]: row for row in rows(folder / "new/cracks.csv")}
+    listed = {}
+    for row in json.loads((folder / "new/survey.json").read_text())["cracks"]:
+        branch = max(row["branches"], key=lambda branch: len(branch["points"]))
+        x, y = branch["points"][len(branch["points"]) // 2]
+        listed[str(row["id"])] = {"photo": branch["photo"], "x_px": x, "y_px": y}
     claims: dict[int, set[str]] = {crack["id"]: set() for crack in truth["cracks"]}
     false_lines = []
     for row in rows(folder / "diff/changes.csv"):
@@ -39,6 +45,21 @@ def outcomes(folder: Path) -> list[tuple[str, set[str]]]:
             else:
                 false_lines.append(("none", claimed))
     return [(crack["change"], claims[crack["id"]]) for crack in truth["cracks"]] + false_lines
+
+
+def in_first_flight(wall: Path) -> list[bool]:
+    """For each crack of the later wall, whether the first flight's photos take in all of its place."""
+    calibration = cv2.FileStorage(str(wall / "camera.yml"), cv2.FILE_STORAGE_READ)
+    camera = np.asarray(calibration.getNode("camera_matrix").mat())
+    inside = []
+    for crack in json.loads((wall / "later/truth.json").read_text())["cracks"]:
+        points = np.array([[*point, 0] for branch in crack["branches"] for point in branch["points_mm"]])
+        seen = np.zeros(len(points), bool)
+        for photo in json.loads((wall / "truth.json").read_text())["photos"]:
+            rays = points @ np.reshape(photo["rotation"], (3, 3)).T + photo["translation_mm"]
+            seen |= (np.abs(camera[0, 0] * rays[:, :2] / rays[:, 2:]) < camera[:2, 2]).all(axis=1)
+        inside.append(bool(seen.all()))
+    return inside
 
 
 def main() -> None:
@@ -55,12 +76,15 @@ def main() -> None:
         for share in (100, 0):
             options = (*WALL, *SIZES, *more, "--seed", 2 * seed + (share > 0), "--later", share)
             folder = fly_twice(arguments.folder / f"{seed}-{share}", (0.16, 0.26, 0.22)[seed % 3], *options)
-            for planted, claimed in outcomes(folder):
+            inside = in_first_flight(folder / "wall")
+            for index, (planted, claimed) in enumerate(outcomes(folder)):
                 if planted in GROWTH:
                     counted = {f"planted {planted}: found": planted in claimed}
                 else:
                     what = "unchanged cracks" if planted == "unchanged" else "listed lines that are no crack"
                     counted = {f"{what}: growth claimed": bool(claimed & set(GROWTH))}
+                if planted == "new" and inside[index]:
+                    counted["planted new, inside the first flight: found"] = planted in claimed
                 if planted == "unchanged":
                     counted["unchanged cracks: matched as unchanged"] = "unchanged" in claimed
                 total.update(counted.keys())

@@ -19,7 +19,7 @@ class Flight:
 
     def __init__(self, folder):
         self.wall, self.out = folder / "wall", folder / "out"
-        cracks = ("--cracks", 3, "--min-width", "0.15mm", "--max-width", "0.3mm")
+        cracks = ("--cracks", 3, "--min-width", "0.15mm", "--max-width", "0.29mm")
         run("simulate", "-o", self.wall, "--photos", "2x1", "--pixels", "900x700", *cracks)
         self.truth = json.loads((self.wall / "truth.json").read_text())
         self.views = {photo["photo"]: photo["cracks"] for photo in self.truth["photos"]}
@@ -86,7 +86,8 @@ def test_only_the_stretch_that_was_seen_is_rejected_or_accepted(flight, tmp_path
     line = flight.line("wall-0002.jpg", 3)
     part = [flight.mark("wall-0002.jpg", line[: len(line) // 2])]
     (row,) = [row for crack, row in flight.inspect(tmp_path / "out", [{"kind": "reject", "crack": part}]) if crack == 3]
-    assert float(row["length_mm"]) == pytest.approx(flight.truth["cracks"][2]["length_mm"] / 2, rel=0.15)
+    rest_mm = 0.1 * np.linalg.norm(np.diff(line[len(line) // 2 :], axis=0), axis=1).sum()
+    assert float(row["length_mm"]) == pytest.approx(rest_mm, abs=2.5)
     assert not row["review"]
     assert not any(row["review"] for _, row in flight.inspect(tmp_path / "out", [{"kind": "accept", "crack": part}]))
     (decision,) = json.loads((tmp_path / "out/survey.json").read_text())["review"]["decisions"]

@@ -98,7 +98,7 @@ double fine_detail(const cv::Mat1b& block) {
 }
 
 /// Soft shading alone looks like blur, so part of a photo counts as blurred only where it also lacks the fine detail
-/// that the rest has, or where a strong feature leaves no doubt.
+/// that the rest has, or where its strong features are soft and it has no sharp grain between them.
 std::vector<bool> find_usable(const cv::Mat1b& grey, double blur_px) {
   constexpr int kBlock = 4;  // Focus needs more pixels to judge by than exposure does.
   constexpr int kBlocks = kGrid / kBlock;
@@ -115,7 +115,9 @@ std::vector<bool> find_usable(const cv::Mat1b& grey, double blur_px) {
     const int index = i / kGrid / kBlock * kBlocks + i % kGrid / kBlock;
     const Focus& block = blocks[index];
     const bool soft = block.blur_px > kSharpBlurPx || block.contrast < kMinContrast;
-    const bool strong_but_blurred = block.blur_px > 1.25 * kMaxBlurPx && block.contrast > 10 * kMinContrast;
+    const bool usual_grain = details[index] > 0.7 * usual_detail && details[index] < 3 * usual_detail;
+    const bool strong_but_blurred =
+        block.blur_px > 1.25 * kMaxBlurPx && block.contrast > 10 * kMinContrast && !usual_grain;
     const bool blurred = strong_but_blurred || (soft && details[index] < 0.5 * usual_detail);
     const cv::Rect cell = cell_of(grey.size(), i, kGrid);
     const double level = cell.empty() ? 128 : cv::mean(grey(cell))[0];

@@ -75,20 +75,47 @@ std::optional<Crack> trace_line(const Polyline& line, cv::Size photo) {
   return length(whole) < kShortestPx ? std::nullopt : std::optional(whole);
 }
 
-/// Whether most of a line is clearly darker than the concrete on both sides. The darkest course over sound concrete
-/// strings pores and grain together, and is not.
-bool is_open(const cv::Mat3b& photo, const MeasuredCrack& crack) {
-  constexpr float kLeastContrast = 0.07F;
-  std::vector<float> contrasts;
-  for (const std::vector<Station>& branch : crack.branches) {
-    const Polyline line = centreline(branch);
-    for (size_t i = 0; i < branch.size(); ++i) {
-      const cv::Point2f across = perpendicular(direction_at(line, i, 4)) * (4 + branch[i].width_px.value_or(0));
-      const float beside = std::min(grey_at(photo, line[i] + across), grey_at(photo, line[i] - across));
-      contrasts.push_back(branch[i].width_px ? 1 - (grey_at(photo, line[i]) + 1) / (beside + 1) : 0);
-    }
+Polyline snap(const cv::Mat3b& photo, const Polyline& clicks, cv::Point2f shift = {}) {
+  Polyline course;
+  for (size_t i = 1; i < clicks.size(); ++i) {
+    const cv::Point2f from = course.empty() ? clicks[0] + shift : course.back();
+    if (cv::norm(clicks[i] + shift - from) < 3) continue;
+    const Polyline part = darkest_course(photo, from, clicks[i] + shift);
+    course.insert(course.end(), part.begin(), part.end());
   }
-  return quantile(contrasts, 0.6) > kLeastContrast;
+  return course;
+}
+
+/// How much darker most of a line is than the concrete `distance` to both sides.
+float contrast_of(const cv::Mat3b& photo, const Polyline& line, float distance) {
+  std::vector<float> contrasts = {0};
+  for (size_t i = 0; i < line.size(); ++i) {
+    const cv::Point2f across = perpendicular(direction_at(line, i, distance)) * distance;
+    const float beside = std::min(grey_at(photo, line[i] + across), grey_at(photo, line[i] - across));
+    contrasts.push_back(1 - (grey_at(photo, line[i]) + 1) / (beside + 1));
+  }
+  return quantile(contrasts, 0.6);
+}
+
+/// The darkest course over sound concrete strings pores and grain together, and looks like a faint line. So a crack
+/// must stand out from what the same clicks would find a little to the side.
+bool is_open(const cv::Mat3b& photo, const Polyline& clicks, const Polyline& course, const MeasuredCrack& crack) {
+  constexpr float kLeastContrast = 0.04F;
+  constexpr float kAsidePx = 60;
+  std::vector<float> widths = {0};
+  for (const std::vector<Station>& branch : crack.branches) {
+    for (const Station& station : branch) widths.push_back(station.width_px.value_or(0));
+  }
+  const float width = quantile(widths, 0.6);
+  float by_chance = INFINITY;
+  for (const float side : {-1.F, 1.F}) {
+    const cv::Point2f shift = perpendicular(tangent(clicks, 0, INFINITY)) * (side * (kAsidePx + 2 * width));
+    // Past the photo's edge there is no grain to compare with.
+    if (cv::Rect2f({}, cv::Size2f(photo.size())).contains(course[course.size() / 2] + shift))
+      by_chance = std::min(by_chance, contrast_of(photo, snap(photo, clicks, shift), 4));
+  }
+  return width > 0 &&
+         contrast_of(photo, course, 4 + width) > std::max(kLeastContrast, std::isinf(by_chance) ? 0 : 1.5F * by_chance);
 }
 
 }  // namespace
@@ -96,15 +123,10 @@ bool is_open(const cv::Mat3b& photo, const MeasuredCrack& crack) {
 std::optional<MeasuredCrack> measure_clicked(const cv::Mat3b& photo, const Polyline& clicks) {
   const auto as_clicked = trace_line(clicks, photo.size());
   if (!as_clicked) return std::nullopt;
-  Polyline course;
-  for (size_t i = 1; i < clicks.size(); ++i) {
-    const cv::Point2f from = course.empty() ? clicks[0] : course.back();
-    if (cv::norm(clicks[i] - from) < 3) continue;
-    const Polyline part = darkest_course(photo, from, clicks[i]);
-    course.insert(course.end(), part.begin(), part.end());
-  }
+  const Polyline course = snap(photo, clicks);
   if (const auto snapped = course.empty() ? std::nullopt : trace_line(course, photo.size())) {
-    if (MeasuredCrack measured = measure_crack(photo, *snapped, true); is_open(photo, measured)) return measured;
+    if (MeasuredCrack measured = measure_crack(photo, *snapped, true); is_open(photo, clicks, course, measured))
+      return measured;
   }
   MeasuredCrack plain = measure_crack(photo, *as_clicked, true);
   for (std::vector<Station>& branch : plain.branches) {

@@ -49,7 +49,7 @@ cv::Mat1f straightened(const cv::Mat1f& picture, const Polyline& line, cv::Point
     for (int j = 0; j < places.cols; ++j) places(i, j) = line[i] + shift + across * (j - reach);
   }
   cv::Mat1f values;
-  cv::remap(picture, values, places, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+  cv::remap(picture, values, places, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_CONSTANT);
   return values;
 }
 
@@ -67,15 +67,17 @@ cv::Point2f darkest_shift(const cv::Mat1f& soft, const Polyline& line, int slack
   return best.second;
 }
 
-Dip dip_of(const Layers& picture, const Polyline& line, int half, int slack, double gamma) {
-  constexpr int kFlank = 5;
-  cv::Mat1f values = straightened(picture.sharp, line, darkest_shift(picture.soft, line, slack), half + kFlank);
-  const double left = cv::mean(values.colRange(0, kFlank))[0];
-  const double right = cv::mean(values.colRange(values.cols - kFlank, values.cols))[0];
+constexpr int kFlankPx = 3;
+constexpr int kBroaderPx = 4;
+
+/// Between the flanks that `values` has at each side.
+Dip dip_in(const cv::Mat1f& values, double gamma) {
+  const double left = cv::mean(values.colRange(0, kFlankPx))[0];
+  const double right = cv::mean(values.colRange(values.cols - kFlankPx, values.cols))[0];
   double area = 0;
   double depth = 0;
-  for (int j = kFlank; j < values.cols - kFlank; ++j) {
-    const double level = std::lerp(left, right, std::clamp(0.5 + (j - half - kFlank) / 4., 0., 1.));
+  for (int j = kFlankPx; j < values.cols - kFlankPx; ++j) {
+    const double level = std::lerp(left, right, std::clamp(0.5 + (2 * j + 1 - values.cols) / 8., 0., 1.));
     cv::Mat1f light;
     cv::exp((values.col(j) - level) * gamma, light);
     area += 1 - cv::mean(light)[0];
@@ -84,13 +86,22 @@ Dip dip_of(const Layers& picture, const Polyline& line, int half, int slack, dou
   return {.area = static_cast<float>(area), .spread = static_cast<float>(area / std::max(depth, 1e-3))};
 }
 
+Dip dip_of(const Layers& picture, const Polyline& line, int half, int slack, double gamma) {
+  const cv::Mat1f broad =
+      straightened(picture.sharp, line, darkest_shift(picture.soft, line, slack), half + kFlankPx + kBroaderPx);
+  Dip dip = dip_in(broad.colRange(kBroaderPx, broad.cols - kBroaderPx), gamma);
+  dip.stain = dip_in(broad, gamma).area - dip.area;
+  return dip;
+}
+
 }  // namespace
 
 std::optional<DipPair> compare_dips(const PicturePair& pictures, const Polyline& line, double width, int slack) {
   constexpr double kGamma = 1.5;  // From grey to light, between a camera's JPEG and a flat development.
   constexpr float kLeastArea = 0.1F;
   const int half = cvCeil(0.65 * width + 3 * pictures.coarsest);
-  if (!cv::checkRange(straightened(cv::Mat1f(pictures.valid), line, {}, half + slack), true, nullptr, 254, 256))
+  if (!cv::checkRange(straightened(cv::Mat1f(pictures.valid), line, {}, half + kFlankPx + kBroaderPx + slack), true,
+                      nullptr, 254, 256))
     return std::nullopt;
   cv::Mat1b sound;
   cv::erode(pictures.valid, sound, cv::Mat(), {-1, -1}, cvCeil(4 * pictures.coarsest));

@@ -10,6 +10,7 @@ namespace hairline {
 /// A crack's mean dip across one stretch of it, in pixels.
 struct Dip {
   float area;    ///< The light that it swallows: the width of a black crack, whatever the blur.
+  float stain;   ///< What a window a few pixels broader adds to the area: a stain or a shadow along the crack.
   float spread;  ///< Its area over its depth, which grows as a crack opens but not as its inside darkens.
 };
 

@@ -183,7 +183,7 @@ std::optional<Warp> Warp::fit(size_t sheet, const std::vector<Match>& ties, floa
   }
   const cv::Mat fitted = cv::findHomography(from, to, cv::LMEDS);
   if (fitted.empty()) return std::nullopt;
-  Warp warp({.sheet = sheet, .homography = fitted}, (flat ? 200.F : 80.F) * grain);
+  Warp warp({.sheet = sheet, .homography = fitted}, (flat ? 200.F : 80.F) * grain, flat);
   cv::Rect2f box;
   for (const cv::Point2f place : from) box |= cv::Rect2f(place, cv::Size2f(grain, grain));
   // Two flat faces differ by drift alone. A tie that is further off than that comes from a false match.
@@ -198,8 +198,12 @@ std::optional<Warp> Warp::fit(size_t sheet, const std::vector<Match>& ties, floa
 std::optional<LocalWarp> Warp::near(cv::Point2f place) const {
   constexpr size_t kNeighbours = 12;
   std::vector<std::pair<float, cv::Point2f>> found;
-  misses_.within({place.x, place.y, 0}, reach_,
-                 [&](cv::Point2f miss, float distance) { found.emplace_back(distance, miss); });
+  // Between two flat faces the homography holds further out, as it must where a shadow has taken the features.
+  for (int times = 1; times <= (flat_ ? 3 : 1) && found.size() < 3; times += 2) {
+    found.clear();
+    misses_.within({place.x, place.y, 0}, static_cast<float>(times) * reach_,
+                   [&](cv::Point2f miss, float distance) { found.emplace_back(distance, miss); });
+  }
   if (found.size() < 3) return std::nullopt;
   const auto last = found.begin() + static_cast<std::ptrdiff_t>(std::min(kNeighbours, found.size()));
   std::ranges::partial_sort(found, last, {}, [](const auto& entry) { return entry.first; });

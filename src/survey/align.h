@@ -32,10 +32,12 @@ class Warp {
   [[nodiscard]] const LocalWarp& whole() const { return whole_; }
 
  private:
-  Warp(const LocalWarp& whole, float reach) : whole_(whole), reach_(reach), misses_(reach / 2) {}
+  Warp(const LocalWarp& whole, float reach, bool flat)
+      : whole_(whole), reach_(reach), flat_(flat), misses_(reach / 2) {}
 
   LocalWarp whole_;
   float reach_;
+  bool flat_;
   PlaceGrid<cv::Point2f> misses_;
 };
 

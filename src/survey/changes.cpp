@@ -27,9 +27,11 @@ Growth widening(std::span<const WidthPair> pairs) {
     return median(values);
   };
   const double amount = middle(&WidthPair::widening);
+  const double not_width =
+      std::max(0., middle(&WidthPair::stain) * (amount < 0 ? -1 : 1)) + (amount < 0 ? 0 : middle(&WidthPair::lit));
   const double scatter =
       std::hypot(1.5 * middle([&](const WidthPair& pair) { return std::abs(pair.widening - amount); }),
-                 kErrorOfCorrection * middle(&WidthPair::correction));
+                 kErrorOfCorrection * middle(&WidthPair::correction), not_width);
   const auto of_survey = [&](double WidthPair::* pixel) {
     return std::hypot(kErrorPx * middle(pixel), kErrorShare * middle(&WidthPair::width));
   };

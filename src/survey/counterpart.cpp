@@ -10,7 +10,7 @@
 namespace hairline {
 namespace {
 
-constexpr size_t kStretchPoints = 24;  // About 50 pixels.
+constexpr size_t kStretchPoints = 12;  // About 50 pixels.
 
 /// The sheet's units in one of a crack's.
 double sheet_units(const Sheets& sheets, const FiledCrack& crack, const FiledLine& line, size_t index) {
@@ -165,8 +165,10 @@ std::vector<bool> Follower::match_line(const FiledCrack& crack, const FiledLine&
   return matched;
 }
 
-Stretch Follower::examine_stretch(const FiledCrack& crack, const FiledLine& line, size_t first, size_t last) const {
-  // A detector drops faint stretches at random. A third of this survey's darkness shows that the line was there.
+Stretch Follower::examine_stretch(const FiledCrack& crack, const FiledLine& line, size_t first, size_t last,
+                                  double darkness) const {
+  // A detector drops faint stretches at random. The line was there if it has a third of the `darkness`
+  // that the rest of its crack has in the other survey.
   constexpr float kPresentShare = 0.35F;
   constexpr float kLeastAreaPx = 0.08F;
   const cv::Point2f middle = line.pixels[(first + last) / 2];
@@ -179,7 +181,8 @@ Stretch Follower::examine_stretch(const FiledCrack& crack, const FiledLine& line
   const cv::Matx22d linear = affine.get_minor<2, 2>(0, 0);
   const cv::Point2f along = tangent(stretch.pixels, stretch.pixels.size() / 2, INFINITY);
   const double zoom = mm_across(linear, along);
-  const double width_px = std::max(kMinWidthPx, width_px_of(line, first, last).value_or(0));
+  const double width_px = std::max(
+      kMinWidthPx, std::max(width_px_of(line, first, last).value_or(0), crack.width.value_or(0) / line.pixel_size));
   if (view.finest / view.pixel_size > 1.1 * width_px * zoom) return stretch;
 
   Polyline there;
@@ -198,9 +201,9 @@ Stretch Follower::examine_stretch(const FiledCrack& crack, const FiledLine& line
   const float area = dip_area(here, half, 1, sign);
   const std::vector<float> then =
       mean_profile(other, there, cv::Point2d(linear * cv::Vec2d(step.x, step.y)), half + 2 + slack);
-  stretch.finding = area < kLeastAreaPx                                        ? Stretch::kUnseen
-                    : dip_area(then, half, slack, sign) > kPresentShare * area ? Stretch::kPresent
-                                                                               : Stretch::kAbsent;
+  stretch.finding = area < kLeastAreaPx                                                   ? Stretch::kUnseen
+                    : dip_area(then, half, slack, sign) > kPresentShare * darkness * area ? Stretch::kPresent
+                                                                                          : Stretch::kAbsent;
   // What lies off its face's plane may not be where the plane's warp says.
   if (stretch.finding == Stretch::kAbsent && !crack.on_face && own_.is_flat(line.photo))
     stretch.finding = Stretch::kUnseen;
@@ -252,6 +255,9 @@ std::optional<WidthPair> Follower::compare_stretch(const FiledCrack& crack, cons
       .width = then.area * unit,
       .widening = (now.area - then.area) * unit,
       .spreading = breadths / (opening * (2 * was + opening) + 1e-6),
+      .stain = (now.stain - then.stain) * unit,
+      .lit = (was - then.area) * unit,
+      .darkness = then.area / now.area * contrast,
       .correction = std::abs(std::log(contrast)) * std::min<double>(std::max(now.area, then.area), 2 * coarsest) * unit,
       .own_pixel = softness(photo) * unit,
       .other_pixel = softness(other_photo) * other_pixel * unit,
@@ -260,6 +266,7 @@ std::optional<WidthPair> Follower::compare_stretch(const FiledCrack& crack, cons
 
 Counterpart Follower::follow(const FiledCrack& crack) const {
   Counterpart found{.own_pixel = 0, .other_pixel = 0};
+  std::vector<std::tuple<const FiledLine*, size_t, size_t>> unmatched;
   for (const FiledLine& line : crack.lines) {
     const std::vector<bool> matched = match_line(crack, line, found);
     for (size_t first = 0, end = 0; first < matched.size(); first = end) {
@@ -271,13 +278,19 @@ Counterpart Follower::follow(const FiledCrack& crack) const {
         const size_t from = first + steps * part / parts;
         const size_t to = first + steps * (part + 1) / parts;
         if (!matched[first]) {
-          found.stretches.push_back(examine_stretch(crack, line, from, to));
+          unmatched.emplace_back(&line, from, to);
         } else if (const auto pair = compare_stretch(crack, line, from, to)) {
           found.widths.push_back(*pair);
         }
       }
     }
   }
+  std::vector<double> darkness;
+  darkness.reserve(found.widths.size());
+  for (const WidthPair& pair : found.widths) darkness.push_back(pair.darkness);
+  const double usual = darkness.empty() ? 1 : std::clamp(median(darkness), 0.4, 1.);
+  for (const auto& [line, from, to] : unmatched)
+    found.stretches.push_back(examine_stretch(crack, *line, from, to, usual));
   return found;
 }
 

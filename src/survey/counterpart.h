@@ -20,7 +20,10 @@ struct WidthPair {
   double width;     ///< In the other survey.
   double widening;  ///< From the other survey to this one.
   double
-      spreading;  ///< How much of that the dip's breadth bears out: 1 for a crack that opens, 0 for one that darkens.
+      spreading;    ///< How much of that the dip's breadth bears out: 1 for a crack that opens, 0 for one that darkens.
+  double stain;     ///< How much more a stain along the crack darkens this picture than the other.
+  double lit;       ///< How much of its opening the other picture shows light, which a darker inside would add.
+  double darkness;  ///< Of the line in the other picture as it stands, as a share of that in this one.
   double correction;  ///< About how much allowing for contrast has moved `widening`.
   double own_pixel;   ///< Enlarged in proportion to any unusual blur.
   double other_pixel;
@@ -75,8 +78,8 @@ class Follower {
 
   [[nodiscard]] std::optional<std::pair<LocalWarp, SheetView>> best_view(size_t photo, cv::Point2f pixel) const;
   [[nodiscard]] std::vector<bool> match_line(const FiledCrack& crack, const FiledLine& line, Counterpart& found) const;
-  [[nodiscard]] Stretch examine_stretch(const FiledCrack& crack, const FiledLine& line, size_t first,
-                                        size_t last) const;
+  [[nodiscard]] Stretch examine_stretch(const FiledCrack& crack, const FiledLine& line, size_t first, size_t last,
+                                        double darkness) const;
   [[nodiscard]] std::optional<WidthPair> compare_stretch(const FiledCrack& crack, const FiledLine& line, size_t first,
                                                          size_t last) const;
   /// How many of its own pixels a place may be from where the warp puts it.
