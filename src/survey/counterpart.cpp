@@ -256,7 +256,7 @@ std::optional<WidthPair> Follower::compare_stretch(const FiledCrack& crack, cons
       .widening = (now.area - then.area) * unit,
       .spreading = breadths / (opening * (2 * was + opening) + 1e-6),
       .stain = (now.stain - then.stain) * unit,
-      .lit = (was - then.area) * unit,
+      .lit = std::min<double>(was - then.area, std::max(0.F, now.area / now.spread * then.spread - then.area)) * unit,
       .darkness = then.area / now.area * contrast,
       .correction = std::abs(std::log(contrast)) * std::min<double>(std::max(now.area, then.area), 2 * coarsest) * unit,
       .own_pixel = softness(photo) * unit,

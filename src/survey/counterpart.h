@@ -22,7 +22,7 @@ struct WidthPair {
   double
       spreading;    ///< How much of that the dip's breadth bears out: 1 for a crack that opens, 0 for one that darkens.
   double stain;     ///< How much more a stain along the crack darkens this picture than the other.
-  double lit;       ///< How much of its opening the other picture shows light, which a darker inside would add.
+  double lit;       ///< How much of `widening` a darker inside explains, where the other picture shows it light.
   double darkness;  ///< Of the line in the other picture as it stands, as a share of that in this one.
   double correction;  ///< About how much allowing for contrast has moved `widening`.
   double own_pixel;   ///< Enlarged in proportion to any unusual blur.
