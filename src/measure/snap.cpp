@@ -16,6 +16,7 @@ Polyline darkest_course(const cv::Mat3b& photo, cv::Point2f from, cv::Point2f to
   constexpr int kSteepest = 3;        // Pixels sideways in one step.
   constexpr float kTurnCost = 0.02F;  // For each pixel sideways, as a share of the concrete's brightness.
   constexpr float kClickErrorPx = 8;
+  constexpr double kStrayCost = 0.2;  // At the strip's edge. It keeps a faint line there from drawing the course away.
   const int steps = cvRound(cv::norm(to - from)) + 1;
   const int reach = std::min(100, 12 + steps / 4);
   const cv::Point2f along = (to - from) / (steps - 1);
@@ -35,6 +36,7 @@ Polyline darkest_course(const cv::Mat3b& photo, cv::Point2f from, cv::Point2f to
   cv::blur(grey, around, {41, 41});
   cv::Mat1f cost = (fine + coarse) / (around + 1) / 2;
   for (int offset = 0; offset < cost.cols; ++offset) {
+    cost.col(offset) += kStrayCost * std::pow(1. * offset / reach - 1, 2);
     const float miss = std::max(0.F, static_cast<float>(std::abs(offset - reach)) - kClickErrorPx);
     for (const int end : {0, steps - 1}) cost(end, offset) += 0.3F * miss;
   }
@@ -111,7 +113,7 @@ bool is_open(const cv::Mat3b& photo, const Polyline& clicks, const Polyline& cou
   for (const float side : {-1.F, 1.F}) {
     const cv::Point2f shift = perpendicular(tangent(clicks, 0, INFINITY)) * (side * (kAsidePx + 2 * width));
     // Past the photo's edge there is no grain to compare with.
-    if (cv::Rect2f({}, cv::Size2f(photo.size())).contains(course[course.size() / 2] + shift))
+    if (cv::Rect2f({}, cv::Size2f(photo.size())).contains((clicks.front() + clicks.back()) / 2 + shift))
       by_chance = std::min(by_chance, contrast_of(photo, snap(photo, clicks, shift), 4));
   }
   return width > 0 &&
