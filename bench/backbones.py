@@ -1,11 +1,13 @@
 """Holds each imported backbone to timm's own features, from `train` through to the exported file.
 
-Usage: backbones.py. Backbones that cannot be downloaded get random weights and batch-norm statistics.
+Run `make test` first. Backbones that cannot be downloaded get random weights and batch-norm statistics.
 """
 
+import os
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -13,7 +15,7 @@ import onnx
 import onnxruntime
 import timm
 import torch
-from common import hairline
+from common import HAIRLINE, hairline
 from safetensors.torch import load_file, save_file
 
 # Our architecture, timm's name, and the modules whose outputs the neck reads.
@@ -36,11 +38,15 @@ def train_frozen(architecture: str, pretrained: str, folder: Path) -> None:
     hairline("train", folder / "recipe.yaml", "-o", folder / architecture)
 
 
+def standardised(photo: Any, reference: Any) -> Any:
+    mean, deviation = (np.array(reference.pretrained_cfg[key]) for key in ("mean", "std"))
+    return torch.tensor((photo[None, :, :, ::-1] / 255 - mean) / deviation, dtype=torch.float32).permute(0, 3, 1, 2)
+
+
 def compare(architecture: str, name: str, modules: list[str], folder: Path) -> float:
     reference = timm.create_model(name)
     photo = np.asarray(cv2.imread(str(folder / "set/images/a.png")))
-    mean, deviation = (np.array(reference.pretrained_cfg[key]) for key in ("mean", "std"))
-    standard = torch.tensor((photo[None, :, :, ::-1] / 255 - mean) / deviation, dtype=torch.float32).permute(0, 3, 1, 2)
+    standard = standardised(photo, reference)
     try:
         train_frozen(architecture, "imagenet", folder)
         reference.load_state_dict(load_file(Path.home() / f".cache/hairline/timm/{name}.safetensors"))
@@ -68,6 +74,21 @@ def compare(architecture: str, name: str, modules: list[str], folder: Path) -> f
     return worst
 
 
+def compare_resnet(folder: Path) -> None:
+    train_frozen("faster-rcnn", "imagenet", folder)
+    weights = load_file(Path.home() / ".cache/hairline/timm/resnet50.a1_in1k.safetensors")
+    reference = timm.create_model("resnet50", features_only=True, out_indices=(1, 2, 3, 4)).eval()
+    reference.load_state_dict({name: array for name, array in weights.items() if not name.startswith("fc.")})
+    photo = np.asarray(cv2.imread(str(folder / "set/images/a.png")))
+    features = {
+        f"feature{i}": out.detach().contiguous() for i, out in enumerate(reference(standardised(photo, reference)))
+    }
+    bgr = torch.tensor(photo[None]).permute(0, 3, 1, 2).float().contiguous()
+    save_file(weights | features | {"bgr": bgr}, folder / "resnet.safetensors")
+    environment = os.environ | {"HAIRLINE_TIMM_RESNET": str(folder / "resnet.safetensors")}
+    subprocess.run([f"{HAIRLINE}-tests", "--gtest_filter=*ResNet*"], env=environment, check=True)
+
+
 def main() -> None:
     torch.manual_seed(0)
     with tempfile.TemporaryDirectory() as scratch:
@@ -78,6 +99,7 @@ def main() -> None:
         cv2.imwrite(str(folder / "set/images/a.png"), cv2.resize(noise, (128, 96)))
         (folder / "set/labels/a.txt").write_text("0 0.5 0.5 0.4 0.4")
         assert max(compare(*backbone, folder) for backbone in BACKBONES) < 1e-4
+        compare_resnet(folder)
 
 
 if __name__ == "__main__":

@@ -5,11 +5,13 @@
 #include "core/testing.h"
 #include "graph/fold.h"
 #include "graph/onnx_writer.h"
+#include "graph/safetensors.h"
 #include "graph/shapes.h"
 #include "runtime/model.h"
 #include "train/box_loss.h"
 #include "train/calibration.h"
 #include "train/torch_network.h"
+#include "train/transfer.h"
 #include "train/two_stage.h"
 #include "zoo/architectures.h"
 
@@ -158,6 +160,24 @@ TEST(Parity, EachBoxModelAtFullSizeRunsBackwardAndAgreesWithItsExport) {
     }
     const Network network{architecture.graph, to_weights(weights)};
     EXPECT_LT(disagreement(network, write_onnx(fold(network), {})), 1e-4);
+  }
+}
+
+// Faster R-CNN has no model file to look into, so bench/backbones.py leaves timm's weights and features for this test.
+TEST(Parity, ResNetGivesTheFeaturesOfTimm) {
+  const char* file = std::getenv("HAIRLINE_TIMM_RESNET");
+  if (file == nullptr) GTEST_SKIP() << "bench/backbones.py runs it";
+  Checkpoint start{.design = {.name = "faster-rcnn"}, .weights = starting_weights({.name = "faster-rcnn"}, 1)};
+  transfer_from_timm(start, file);
+  const Tensors timm = to_tensors(from_safetensors(read_file(file), file).arrays, at::kCPU);
+  const Architecture architecture = build(start.design);
+  const auto values = run_graph(architecture.graph, to_tensors(start.weights, at::kCPU),
+                                timm.at("bgr").sub(kInputZero).mul(kInputScale), false);
+  for (size_t i = 0; i < architecture.features.size(); ++i) {
+    const auto gap =
+        values[architecture.features[i]].sub(timm.at(std::format("feature{}", i))).abs().max().item<float>();
+    std::cout << "Feature " << i << " differs by " << gap << '\n';
+    EXPECT_LT(gap, 1e-4);
   }
 }
 
