@@ -11,6 +11,7 @@ dependencies:
   - pip
   - pip:
       - onnxruntime
+      - sahi
       - timm
       - openvino
       - nncf
