@@ -1,4 +1,4 @@
-"""`detect` beside what users run today, end to end: Ultralytics' command line on one small image, and SAHI on large photos.
+"""`detect` beside what users run today, end to end: `yolo predict` on one small image, and SAHI on large photos.
 
 Usage: ultralytics_users.py PHOTOS. The weights are random, so Ultralytics finds nothing and has no masks to make.
 """
@@ -38,9 +38,7 @@ def main() -> None:
         yolo = (Path(sys.executable).with_name("yolo"), "segment", "predict", f"model={weights}", f"source={small}")
         theirs = statistics.median(seconds(*yolo, "imgsz=416", "save=False") for _ in range(3))
         ours = statistics.median(seconds(HAIRLINE, "detect", small, "-o", folder / "out") for _ in range(3))
-        print(
-            f"One 416 px image from a cold start: yolo predict {theirs:.2f} s, detect {ours:.3f} s: {theirs / ours:.0f} times"
-        )
+        print(f"416 px, cold start: yolo predict {theirs:.2f} s, detect {ours:.3f} s: {theirs / ours:.0f} times")
 
         model = AutoDetectionModel.from_pretrained(model_type="ultralytics", model_path=str(weights), device="cpu")
         began = time.perf_counter()
