@@ -14,7 +14,7 @@ COLUMNS = ("state_1", "state_2", "state_3", "state_4", "not_inspected", "total")
 
 @pytest.fixture(scope="module")
 def wall(tmp_path_factory):
-    """Four feet by two. In squares of a foot, with a 3 mm crack |, a 0.7 mm crack - and deep shade #:
+    """Four feet by two. In squares of a foot, with a 3 mm crack |, a 0.4 mm crack - and deep shade #:
 
     |-  -   .   #
     |   .   .   #
@@ -23,7 +23,7 @@ def wall(tmp_path_factory):
     run("simulate", "-o", folder, "--photos", "1x1", "--pixels", "2438x1219", "--gsd", "0.5mm", "--cracks", 0)
     cover = np.zeros((1219, 2438), np.float32)
     cover[200:1000, 100:106] = 0.9
-    cover[300:302, 300:1000] = 0.65
+    cover[300:302, 300:1000] = 0.4
     photo = cv2.imread(str(folder / "photos/wall-0001.jpg")) * (1 - cv2.GaussianBlur(cover, (0, 0), 0.6))[..., None]
     photo[:, round(3 * FOOT) :] *= 0.1
     cv2.imwrite(str(folder / "photos/wall-0001.jpg"), photo.astype(np.uint8))
@@ -85,7 +85,7 @@ def test_us_units_reach_the_tables_the_drawing_and_the_page(wall, tmp_path):
     assert drawing.header["$INSUNITS"] == 1 and np.ptp([p.y for p in line.points()]) == pytest.approx(15.7, abs=0.3)
     if CHROMIUM:
         text = evaluate(tmp_path / "report.html", "await open(cracks[0], cracks); return document.body.innerText")
-        assert "50 °F" in text and "0.012 in" in text and "ft²" in text
+        assert "Not inspected: 25 % of Wall" in text and "50 °F" in text and "0.012 in" in text and "ft²" in text
         assert not {"mm", "m", "m²"} & set(text.replace("(305 mm)", "").replace(",", " ").split())
 
 

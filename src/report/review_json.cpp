@@ -80,7 +80,8 @@ Decision read_decision(const Json& entry) {
     throw Error("its points are under {} pixels apart", kMinSpanPx);
   if (action == Action::kState || action == Action::kNote) {
     const Json& text = field(entry, "text");
-    decision.text = text.is_number() ? text.dump() : text.get<std::string>();
+    decision.text = text.is_number() ? text.dump() : std::string(trim(text.get<std::string>()));
+    if (decision.text.empty()) throw Error("its text is empty");
   }
   if (action == Action::kNumber) decision.number = static_cast<size_t>(number_in(field(entry, "id"), "id", 1, 1e9));
   return decision;

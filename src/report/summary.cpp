@@ -84,6 +84,19 @@ void add_structural_reviews(const Survey& survey, std::vector<Statement>& lines)
   if (!names.empty()) lines.push_back({std::format("State 4 calls for a structural review: {}.", join(names)), true});
 }
 
+/// Photos may all be good, and still show little of an element.
+void add_not_inspected(const Survey& survey, std::vector<Statement>& lines) {
+  constexpr double kNotableShare = 0.05;
+  std::vector<std::string> parts;
+  for (const Quantities& counted : survey.quantities) {
+    if (!counted.total || *counted.not_inspected <= kNotableShare * *counted.total) continue;
+    const std::string& name = survey.site.elements[counted.element].name;
+    parts.push_back(std::format("{:.0f} % of {}", 100 * *counted.not_inspected / *counted.total,
+                                name.empty() ? "what was photographed" : name));
+  }
+  if (!parts.empty()) lines.push_back({std::format("Not inspected: {}.", join(parts)), true});
+}
+
 void add_review(const Survey& survey, std::vector<Statement>& lines) {
   if (!survey.review) return;
   const auto with = [&](Verdict verdict) {
@@ -116,6 +129,7 @@ std::vector<Statement> summarise(const Survey& survey) {
   std::vector<Statement> lines = {findings(survey)};
   add_structural_reviews(survey, lines);
   lines.push_back(visibility(survey));
+  add_not_inspected(survey, lines);
   add_totals(survey, lines);
   add_review(survey, lines);
   const auto warn = [&](const std::function<bool(const SurveyPhoto&)>& test, std::string_view what) {
