@@ -26,7 +26,7 @@ cv::Mat3b as_bgr(const Image& image) {
   if (image.row_bytes != 0 && image.row_bytes < static_cast<size_t>(image.width) * kChannels.at(layout)) {
     throw UsageError("a row of {} bytes cannot hold {} pixels", image.row_bytes, image.width);
   }
-  const cv::Mat given(image.height, image.width, CV_8UC(kChannels.at(layout)), const_cast<uint8_t*>(image.pixels),
+  cv::Mat given(image.height, image.width, CV_8UC(kChannels.at(layout)), const_cast<uint8_t*>(image.pixels),
                       image.row_bytes);
   if (image.layout == Layout::kBgr) return given;
   cv::Mat3b converted;

@@ -10,6 +10,10 @@
 #include <opencv2/core.hpp>
 #include <optional>
 
+// Null unless OpenCV has brought OpenMP along.
+extern "C" [[gnu::weak]] int omp_get_max_active_levels();
+extern "C" [[gnu::weak]] void omp_set_max_active_levels(int levels);
+
 namespace hairline {
 namespace {
 
@@ -24,6 +28,22 @@ class WithoutIpp {
 
  private:
   bool before_ = cv::ipp::useIPP();
+};
+
+/// The same for OpenCV's own threads, which between a frame's short calls would spin on the cores that we are using.
+class WithoutOpenMp {
+ public:
+  WithoutOpenMp() {
+    if (before_ > 0) omp_set_max_active_levels(0);
+  }
+  WithoutOpenMp(const WithoutOpenMp&) = delete;
+  WithoutOpenMp& operator=(const WithoutOpenMp&) = delete;
+  ~WithoutOpenMp() {
+    if (before_ > 0) omp_set_max_active_levels(before_);
+  }
+
+ private:
+  int before_ = omp_get_max_active_levels != nullptr ? omp_get_max_active_levels() : 0;
 };
 
 }  // namespace
@@ -65,6 +85,7 @@ void parallel_stream(size_t slots, const std::function<bool(size_t)>& fetch, con
   const auto stage = [](const std::function<void(size_t)>& step) {
     return [&step](size_t slot) {
       const WithoutIpp plain;
+      const WithoutOpenMp alone;
       step(slot);
       return slot;
     };

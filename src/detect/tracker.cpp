@@ -57,11 +57,12 @@ class Samples {
     double next = 0;
     for (size_t i = 1; i < line.size(); ++i) {
       const double span = std::max(cv::norm(line[i] - line[i - 1]), 1e-6);
-      for (; next <= span; next += kSpacingPx) {
+      while (next <= span) {
         const cv::Point2f point = line[i - 1] + (line[i] - line[i - 1]) * (next / span);
         const cv::Point at = cell(point);
         if (cv::Rect({}, grid_).contains(at)) cells_[at.y * grid_.width + at.x].push_back(samples_.size());
         samples_.push_back({point, crack});
+        next += kSpacingPx;
       }
       next -= span;
     }

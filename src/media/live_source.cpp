@@ -23,7 +23,9 @@ void LiveSource::run(const std::stop_token& stop, const std::string& input, cons
     try {
       VideoReader reader(input, {.camera = mode, .interrupted = [&] { return stop.stop_requested(); }});
       const size_t earlier = count;
-      for (std::optional<VideoFrame> frame; !stop.stop_requested() && (frame = reader.next());) {
+      while (!stop.stop_requested()) {
+        std::optional<VideoFrame> frame = reader.next();
+        if (!frame) break;
         const std::scoped_lock lock(mutex_);
         if (count == 0) first = frame->received;
         if (count == earlier) ++connections_;
