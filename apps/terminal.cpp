@@ -62,6 +62,8 @@ Progress terminal_progress() {
   };
 }
 
+void give_threads_their_own_heaps() { mallopt(M_ARENA_MAX, 64); }
+
 void stop_on_signals() {
   struct sigaction action = {};
   action.sa_handler = [](int) { stop_requested = true; };

@@ -14,6 +14,10 @@ enum ExitCode : uint8_t { kDone = 0, kFailed = 1, kWrongUsage = 2, kSomeUnreadab
 /// pipe.
 Progress terminal_progress();
 
+/// For frames, which are small: the one heap that suits large photos makes the cores wait for each other. Call it
+/// before any thread starts.
+void give_threads_their_own_heaps();
+
 /// From now on, Ctrl-C or SIGTERM makes `terminal_progress` throw `StopRequest`. A second one kills as usual.
 void stop_on_signals();
 

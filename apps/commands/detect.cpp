@@ -3,6 +3,7 @@
 
 #include "commands/commands.h"
 #include "core/text.h"
+#include "media/photo_files.h"
 #include "pipeline/detect_job.h"
 
 namespace hairline {
@@ -10,6 +11,9 @@ namespace {
 
 ExitCode run(const DetectOptions& options) {
   if (std::ranges::any_of(options.inputs, is_live)) stop_on_signals();
+  if (std::ranges::all_of(options.inputs, [](const fs::path& input) { return is_live(input) || is_video(input); })) {
+    give_threads_their_own_heaps();
+  }
   const DetectSummary summary = detect(options, terminal_progress());
   for (const std::string& problem : summary.unreadable) complain(problem);
   std::vector<std::string> inputs;

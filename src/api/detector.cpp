@@ -27,7 +27,7 @@ cv::Mat3b as_bgr(const Image& image) {
     throw UsageError("a row of {} bytes cannot hold {} pixels", image.row_bytes, image.width);
   }
   cv::Mat given(image.height, image.width, CV_8UC(kChannels.at(layout)), const_cast<uint8_t*>(image.pixels),
-                      image.row_bytes);
+                image.row_bytes);
   if (image.layout == Layout::kBgr) return given;
   cv::Mat3b converted;
   cv::cvtColor(given, converted, kConversions.at(layout));
