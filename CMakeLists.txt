@@ -52,6 +52,7 @@ endforeach()
 hairline_layer(pipeline labels synth zoo detect metrics report)
 hairline_embed(pipeline default_int8 models/default.int8.onnx)
 hairline_embed(pipeline default_f16 models/default.f16.onnx)
+hairline_embed(pipeline improved_yolov4 models/improved-yolov4.int8.onnx)
 hairline_embed(pipeline default_f32 models/default.f32.onnx)
 
 include(cmake/library.cmake)

@@ -125,6 +125,22 @@ def test_detect_gives_every_class_and_traces_only_cracks(trained, tmp_path):
     assert np.mean([len(photo["cracks"]) == 1 for photo in photos]) > 0.7
 
 
+def test_the_shipped_model_scores_as_documented(data):
+    assert scores(data / "crack-seg/test", "--model", "improved-yolov4")["box_ap50"] > 0.67
+
+
+def test_inspect_measures_the_cracks_in_the_shipped_models_boxes_across_tiles(tmp_path):
+    size = ("--photos", "1x1", "--pixels", "1200x900", "--cracks", 2, "--min-width", "0.5mm", "--max-width", "1mm")
+    run("simulate", "-o", tmp_path / "wall", *size)
+    run("inspect", tmp_path / "wall/photos", "--gsd", "0.1mm", "--model", "improved-yolov4", "-o", tmp_path / "out")
+    found, truth = (
+        sorted(rows(tmp_path / name), key=lambda row: float(row["width_mm"]))
+        for name in ("out/cracks.csv", "wall/truth.csv")
+    )
+    for column in ("length_mm", "width_mm"):
+        assert [float(row[column]) for row in found] == pytest.approx([float(row[column]) for row in truth], rel=0.1)
+
+
 def test_hundreds_of_classes_train_and_none_being_cracks_stops_inspect(tmp_path):
     draw_set(tmp_path / "set", 2, classes=[f"kind {i}" for i in range(200)])
     train(write_recipe(tmp_path, "validation: set\nstages: {epochs: 1}"), tmp_path / "run")

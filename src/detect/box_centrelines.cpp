@@ -64,7 +64,7 @@ std::vector<Crack> trace_in_boxes(const Model& model, const cv::Mat3b& photo, co
   cv::Mat1b confidence(photo.size(), 0);
   for (const Box& box : boxes) {
     const cv::Rect grown(cv::Rect(box.rect) - cv::Point(kMarginPx, kMarginPx) + cv::Size(2 * kMarginPx, 2 * kMarginPx));
-    confidence(grown & frame) = std::max(1.F, 255 * box.confidence);
+    confidence(grown & frame).setTo(std::max(1.F, 255 * box.confidence));
   }
   cv::Mat1b map = predict_map(*model.tracer, photo);
   map.setTo(0, confidence == 0);

@@ -8,6 +8,7 @@ namespace embedded {
 std::string_view default_int8();
 std::string_view default_f16();
 std::string_view default_f32();
+std::string_view improved_yolov4();
 }  // namespace embedded
 
 Model load_model(const std::string& name_or_file, Device device) {
@@ -19,8 +20,16 @@ Model load_model(const std::string& name_or_file, Device device) {
                       name_or_file, device);
   }
   if (name_or_file == "default-f32") return open_model(embedded::default_f32(), name_or_file, device);
+  if (name_or_file == "improved-yolov4") {
+    if (device.kind != Device::kCpu) {
+      throw Error(
+          "improved-yolov4 is built in for processors only; for a GPU, run 'make box-model' and export its run in f16");
+    }
+    return with_tracer(open_model(embedded::improved_yolov4(), name_or_file));
+  }
   if (!fs::is_regular_file(name_or_file)) {
-    throw UsageError("there is no model '{}'; give default, default-f32 or an .onnx file", name_or_file);
+    throw UsageError("there is no model '{}'; give default, default-f32, improved-yolov4 or an .onnx file",
+                     name_or_file);
   }
   return with_tracer(open_model(read_file(name_or_file), name_or_file, device), device);
 }

@@ -63,7 +63,7 @@ cv::Mat3b recoloured(const cv::Mat3b& photo, float strength, Random& random) {
 }
 
 /// Draws one example into `area` of a square `input`, with its middle near that of the area.
-void place(const BoxExample& example, const Augmentation& augment, cv::Rect area, cv::Mat3b input,
+void place(const BoxExample& example, const Augmentation& augment, cv::Rect area, const cv::Mat3b& input,
            std::vector<Box>& boxes, Random& random) {
   constexpr float kShortestPx = 4;
   const cv::Size2f size = example.photo.size();

@@ -81,6 +81,7 @@ class BoxRun {
       return {folder_.file("weights.safetensors"), "AP50", validate(torch_model(checkpoint_, hardware_)), {}};
     }
     std::vector<fs::path> photos;
+    photos.reserve(set_.photos.size());
     for (const LabelledPhoto& photo : set_.photos) photos.push_back(photo.photo);
     const auto [f32, int8] = write_models(checkpoint_, calibration_inputs(checkpoint_.info, photos), folder_.file(""));
     return {folder_.file("model.int8.onnx"), "AP50", validate(open_model(f32, recipe_.name)),
