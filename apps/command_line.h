@@ -43,7 +43,6 @@ class Command {
   Command& one_of(const std::vector<std::string>& choices);
 
   Command& output(fs::path& target, const std::string& help) { return option("-o,--output", target, help).required(); }
-  Command& model(std::string& target) { return option("--model", target, "default, default-f32 or an .onnx file"); }
   Command& photos(std::vector<fs::path>& target) {
     return option("inputs", target, "Photos, and folders of them").required();
   }

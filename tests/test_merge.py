@@ -153,13 +153,13 @@ def test_plain_concrete_between_cracks_is_no_gap(wall, tmp_path):
 
 @pytest.mark.parametrize(("spacing", "state"), [(250, "3"), (600, "2"), (1100, "1")])
 def test_spacing_takes_part_in_grading(tmp_path, spacing, state):
-    photo, mask = np.full((900, 1400), 160, np.uint8), np.zeros((900, 1400), np.uint8)
-    for x in (100, 100 + spacing):
+    photo, mask = np.full((1800, 2800), 160, np.uint8), np.zeros((1800, 2800), np.uint8)
+    for x in (200, 200 + 2 * spacing):  # Pixels so small that the width, with its interval, is in state 1.
         photo[:, x], mask[:, x - 1 : x + 2] = 150, 255  # About a sixteenth of a pixel wide.
     for name, picture in (("photos", photo), ("masks", mask)):
         (tmp_path / name).mkdir()
         cv2.imwrite(str(tmp_path / name / "a.png"), picture)
-    for crack in inspect(tmp_path, tmp_path / "out", "--gsd", "1mm", "--standard", "aashto-rc")["cracks"]:
+    for crack in inspect(tmp_path, tmp_path / "out", "--gsd", "0.5mm", "--standard", "aashto-rc")["cracks"]:
         assert crack["state"] == state and crack["spacing_mm"] == pytest.approx(spacing, abs=1)
         assert crack["state_reason"].startswith("width" if state == "1" else "spacing")
 

@@ -107,6 +107,7 @@ def test_cancelling_failing_and_ctrl_c_all_stop_a_job_that_then_resumes(survey, 
     assert len(list(tmp_path.glob("saved/*.result"))) == 1 and not (tmp_path / "survey.json").exists()
     with pytest.raises(ZeroDivisionError):
         hairline.inspect(*job, progress=lambda activity, done, total: 1 / (2 - done))
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell starts background jobs with it ignored.
     with pytest.raises(KeyboardInterrupt):
         hairline.inspect(*job, progress=lambda *_: os.kill(os.getpid(), signal.SIGINT))
     hairline.inspect(*job, gsd="0.2mm")

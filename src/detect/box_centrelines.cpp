@@ -67,7 +67,7 @@ std::vector<Crack> trace_in_boxes(const Model& model, const cv::Mat3b& photo, co
     confidence(grown & frame).setTo(std::max(1.F, 255 * box.confidence));
   }
   cv::Mat1b map = predict_map(*model.tracer, photo);
-  map.setTo(0, confidence == 0);
+  map.setTo(0, (confidence == 0) & (map < kSeen));
   for (const Box& box : boxes) {
     const cv::Rect area = cv::Rect(box.rect) & frame;
     if (area.empty() || 4 * cv::countNonZero(map(area) >= kSeen) >= std::max(area.width, area.height)) continue;
@@ -82,6 +82,7 @@ std::vector<Crack> trace_in_boxes(const Model& model, const cv::Mat3b& photo, co
     }
     crack.confidence = static_cast<float>(best) / 255;
   }
+  std::erase_if(cracks, [](const Crack& crack) { return crack.confidence == 0; });
   return cracks;
 }
 
