@@ -43,7 +43,7 @@ Progress terminal_progress() {
   return [on_terminal = isatty(STDERR_FILENO) != 0, current = std::string(), first = size_t{0}, started = Clock::now(),
           shown = Clock::now()](std::string_view activity, size_t done, size_t total) mutable {
     if (stop_requested) throw StopRequest();
-    trim_heap_now_and_then();
+    if (!activity.ends_with("Training")) trim_heap_now_and_then();  // Each step wants the same buffers again.
     const auto now = Clock::now();
     if (activity != current || done <= first) {
       current = activity;

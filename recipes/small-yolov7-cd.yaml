@@ -22,3 +22,4 @@ variants:
     stages:
       - {epochs: 3, batch: 16, learning-rate: 1e-3, frozen: true}
       - {epochs: 5, batch: 8, learning-rate: 5e-4}
+      - {epochs: 6, batch: 8, learning-rate: 2e-3}

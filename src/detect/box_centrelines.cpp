@@ -30,6 +30,7 @@ std::vector<cv::Point> best_path_down(const cv::Mat1b& darkness) {
 }
 
 void draw_darkest_path(const cv::Mat3b& photo, cv::Mat1b map) {
+  constexpr int kLikely = 224;  // Short of certain, so that a path as straight as formwork is still dropped.
   cv::Mat1b grey;
   cv::cvtColor(photo, grey, cv::COLOR_BGR2GRAY);
   cv::GaussianBlur(grey, grey, {}, 1);
@@ -37,7 +38,7 @@ void draw_darkest_path(const cv::Mat3b& photo, cv::Mat1b map) {
   const bool wide = grey.cols > grey.rows;
   std::vector<cv::Point> path = best_path_down(wide ? cv::Mat1b(grey.t()) : grey);
   for (cv::Point& point : path) point = wide ? cv::Point(point.y, point.x) : point;
-  cv::polylines(map, path, false, 255, 3);
+  cv::polylines(map, path, false, kLikely, 3);
 }
 
 }  // namespace
