@@ -94,7 +94,8 @@ slurm: build
 bench: build .env-bench/.ready
 	.env-bench/bin/python bench/speed.py $(DATA)/photos --peer $(BUILD)/peer/yolo26n-seg-int8.xml
 	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target hairline-python
-	.env-bench/bin/python bench/video.py $(DATA)/photos/wall-7087.jpg --peer $(BUILD)/peer/yolo26n-seg-int8-720p.xml
+	.env-bench/bin/python bench/video.py $(DATA)/photos/wall-7087.jpg --models default improved-yolov4 \
+	  --peer $(BUILD)/peer/yolo26n-seg-int8-720p.xml
 
 $(CURDIR)/.tools/micromamba:
 	mkdir -p $(@D)
