@@ -36,7 +36,7 @@ def test_a_short_run_from_scratch_learns_rendered_cracks(recipe, tmp_path):
     run("train", recipe, "-o", tmp_path / "run", "--checkpoint-every", 600)
     losses = [float(row["loss"]) for row in rows(tmp_path / "run/metrics.csv")]
     assert len(losses) == 3 and losses == sorted(losses, reverse=True)
-    assert "<polyline" in (tmp_path / "run/curves.svg").read_text()
+    assert (tmp_path / "run/curves.svg").read_text().count('stroke="#1461b0"') == 2  # The rate's and the loss's.
     assert cv2.imread(str(tmp_path / "run/samples-stage-1.jpg")) is not None
     for model in ("model.f32.onnx", "model.int8.onnx"):
         score = json.loads(run("eval", tmp_path / "set", "--model", tmp_path / "run" / model, "--json").stdout)
