@@ -38,6 +38,7 @@ class Browser:
         os.close(its_output)
         self.received, self.count, self.events = b"", 0, set[str]()
         self.session: dict[str, str] = {}
+        self.used = False
         self.send("Browser.setDownloadBehavior", behavior="allow", downloadPath=self.folder.name)
         self.session = self.send("Target.attachToTarget", flatten=True, **self.send("Target.createTarget", url=""))
         self.send("Page.enable")
@@ -79,10 +80,13 @@ class Browser:
 
     def open(self, report: Path) -> None:
         """Also reloads."""
+        if self.used:
+            time.sleep(1)  # Chromium passes stored values on in the background, and a reload at once can overtake them.
         self.events.clear()
         self.send("Page.navigate", url=report.resolve().as_uri())
         while "Page.loadEventFired" not in self.events:
             self.receive()
+        self.used = True
 
     def evaluate(self, body: str) -> Any:
         """What the body of an async function returns. Fails if the page has met any error."""
