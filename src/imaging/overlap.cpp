@@ -87,7 +87,7 @@ double grain_agreement(const Features& a, const Features& b, const cv::Matx33d& 
 
 }  // namespace
 
-std::optional<Overlap> find_overlap(const Features& a, const Features& b) {
+std::optional<PhotoOverlap> find_overlap(const Features& a, const Features& b) {
   constexpr double kMinAgreement = 0.3;
   std::vector<Match> matches = match_features(a, b);
   drop_overlay(matches, a);
@@ -105,7 +105,7 @@ std::optional<Overlap> find_overlap(const Features& a, const Features& b) {
 
   Polyline strays;
   for (const Match& match : matches) strays.push_back(match.b - transfer(b_from_a, match.a));
-  Overlap overlap;
+  PhotoOverlap overlap;
   for (size_t i = 0; i < matches.size(); ++i) {
     if (cv::norm(strays[i]) < tolerance) {
       overlap.on_plane.push_back(matches[i]);
