@@ -15,6 +15,7 @@ dependencies:
   - onnx=1.21
   - libjpeg-turbo
   - libexif
+  - libheif=*=lgpl*
   - cli11
   - nlohmann_json
   - yaml-cpp
