@@ -27,7 +27,7 @@ set(CMAKE_INSTALL_RPATH ${dependency_folder})
 # Each layer may use only those above it.
 hairline_layer(core opencv_core Threads::Threads TBB::tbb yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json xxhash)
 hairline_layer(imaging core opencv_imgproc opencv_features2d opencv_flann opencv_calib3d opencv_video)
-hairline_layer(media core opencv_imgcodecs opencv_imgproc JPEG::JPEG exif pugixml::pugixml ${ffmpeg})
+hairline_layer(media core opencv_imgcodecs opencv_imgproc JPEG::JPEG exif heif pugixml::pugixml ${ffmpeg})
 hairline_layer(camera imaging media opencv_objdetect)
 hairline_embed(camera camera_table data/cameras.yaml)
 hairline_layer(labels imaging media)

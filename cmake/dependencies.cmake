@@ -31,7 +31,7 @@ target_include_directories(onnxruntime::onnxruntime INTERFACE ${ort_include})
 
 # Libraries that ship no CMake package.
 set(ffmpeg avdevice avformat avcodec swscale avutil)
-foreach(name exif xxhash ${ffmpeg})
+foreach(name exif heif xxhash ${ffmpeg})
   find_library(${name}_LIBRARY ${name} REQUIRED)
   add_library(${name} INTERFACE IMPORTED)
   target_link_libraries(${name} INTERFACE ${${name}_LIBRARY})

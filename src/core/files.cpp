@@ -45,18 +45,32 @@ std::string read_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
+  FileSet one;
+  one.add(path, bytes);
+  one.commit();
+}
+
+FileSet::~FileSet() {
+  std::error_code ignored;
+  for (const auto& [partial, path] : partial_and_final_) fs::remove(partial, ignored);
+}
+
+void FileSet::add(const fs::path& path, std::string_view bytes) {
   static std::atomic<unsigned> serial = std::random_device()();  // Shards on two machines may have the same process id.
   make_folder(path.parent_path());
   const fs::path partial = path.parent_path() / std::format(".{}-{}{}", getpid(), serial++, kPartialExtension);
+  partial_and_final_.emplace_back(partial, path);
   std::ofstream file(partial, std::ios::binary);
   file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   file.close();
-  if (!file || std::rename(partial.c_str(), path.c_str()) != 0) {
-    const std::string cause = last_error();
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    throw Error("cannot write {}: {}", path, cause);
+  if (!file) throw Error("cannot write {}: {}", path, last_error());
+}
+
+void FileSet::commit() {
+  for (const auto& [partial, path] : partial_and_final_) {
+    if (std::rename(partial.c_str(), path.c_str()) != 0) throw Error("cannot write {}: {}", path, last_error());
   }
+  partial_and_final_.clear();
 }
 
 std::string fingerprint(std::string_view bytes) {
@@ -89,7 +103,11 @@ FolderLock::FolderLock(const fs::path& folder, const std::vector<std::string>& s
     close(descriptor_);
     throw Error("another run is writing to {}; wait for it or choose another folder", folder);
   }
-  std::ofstream(folder / kLockName, std::ios::app) << claims;
+  if (!(std::ofstream(folder / kLockName, std::ios::app) << claims << std::flush)) {
+    const std::string cause = last_error();
+    close(descriptor_);
+    throw Error("cannot write in {}: {}", folder, cause);
+  }
   if (sharing == kWithShards) return;
   remove_partial_files(fs::directory_iterator(folder));
   for (const std::string& name : subfolders) {

@@ -14,6 +14,22 @@ std::string read_file(const fs::path& path);
 /// Creates missing folders, and replaces `path` in one step, so that a killed run leaves the old file or the new one.
 void write_file(const fs::path& path, std::string_view bytes);
 
+/// Files that belong together. All are written before any takes its place, so a full disk changes none of them.
+class FileSet {
+ public:
+  FileSet() = default;
+  FileSet(const FileSet&) = delete;
+  FileSet& operator=(const FileSet&) = delete;
+  ~FileSet();
+
+  void add(const fs::path& path, std::string_view bytes);
+  /// Puts each in its place, in the order of adding.
+  void commit();
+
+ private:
+  std::vector<std::pair<fs::path, fs::path>> partial_and_final_;
+};
+
 /// 32 hex digits that identify `bytes`. Not a defence against forgery.
 std::string fingerprint(std::string_view bytes);
 
