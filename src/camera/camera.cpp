@@ -108,10 +108,6 @@ std::optional<cv::Point2d> pixel_from_world(const Camera& camera, const Pose& po
   return ray ? std::optional(camera.pixel_from_ray(*ray)) : std::nullopt;
 }
 
-std::optional<cv::Point2d> plane_from_pixel(const Camera& camera, const Pose& pose, cv::Point2d pixel) {
-  return apply(pose.ray_from_plane().inv(), camera.ray_from_pixel(pixel));
-}
-
 std::optional<cv::Point2d> apply(const cv::Matx33d& homography, cv::Point2d point) {
   return project(homography * cv::Vec3d(point.x, point.y, 1));
 }

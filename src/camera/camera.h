@@ -56,9 +56,6 @@ Pose facing_plane(double distance, double tilt_up_deg, double tilt_right_deg);
 /// Empty for a point behind the camera.
 std::optional<cv::Point2d> pixel_from_world(const Camera& camera, const Pose& pose, cv::Vec3d point);
 
-/// The point of the plane z = 0 that a pixel shows; empty above the horizon.
-std::optional<cv::Point2d> plane_from_pixel(const Camera& camera, const Pose& pose, cv::Point2d pixel);
-
 /// Empty where the homography gives a third coordinate that is not positive.
 std::optional<cv::Point2d> apply(const cv::Matx33d& homography, cv::Point2d point);
 

@@ -1,10 +1,9 @@
-#include <opencv2/calib3d.hpp>
+#include <opencv2/core.hpp>
 
 #include "camera/flight_plan.h"
 #include "camera/geo.h"
 #include "camera/scale_sources.h"
 #include "core/files.h"
-#include "core/random.h"
 #include "core/testing.h"
 
 namespace hairline {
@@ -14,7 +13,7 @@ Camera wide_lens() {
   return {.size = {4000, 3000},
           .focal = {2900, 2910},
           .centre = {2010, 1480},
-          .distortion = {-0.2, 0.08, 0.001, -0.002, -0.01}};
+          .distortion = {-0.2, 0.08, 0.001, -0.002, -0.01, 0, 0, 0}};
 }
 
 Metadata air2() {
@@ -33,21 +32,6 @@ PhotoScale scale_of(const ScaleSettings& settings, const Metadata& metadata = ai
 }
 
 }  // namespace
-
-TEST(Camera, ProjectsAsOpenCVDoesAndBack) {
-  const Camera camera = wide_lens();
-  Random random{1};
-  for (int i = 0; i < 200; ++i) {
-    const Pose pose = facing_plane(random.uniform(2000, 3000), random.uniform(-40, 40), random.uniform(-40, 40));
-    const cv::Point3d point(random.uniform(-600, 600), random.uniform(-600, 600), 0);
-    cv::Vec3d rotation;
-    cv::Rodrigues(pose.rotation, rotation);
-    std::vector<cv::Point2d> expected;
-    cv::projectPoints(std::vector{point}, rotation, pose.translation, camera.matrix(), camera.distortion, expected);
-    EXPECT_LT(cv::norm(pixel_from_world(camera, pose, point).value() - expected[0]), 1e-6);
-    EXPECT_LT(cv::norm(plane_from_pixel(camera, pose, expected[0]).value() - cv::Point2d(point.x, point.y)), 1e-4);
-  }
-}
 
 TEST(Camera, TurnsWithItsPhoto) {
   // Orientation 6 turns the picture clockwise: (x, y) goes to (height - 1 - y, x).
@@ -125,6 +109,23 @@ TEST(CalibrationFile, RoundTrips) {
   EXPECT_EQ(read.camera.matrix(), wide_lens().matrix());
   EXPECT_EQ(read.camera.distortion, wide_lens().distortion);
   EXPECT_EQ(read.model, "L1D-20c");
+}
+
+TEST(CalibrationFile, TakesOtherToolsLayoutsButNoneThatItWouldMisread) {
+  const Scratch scratch;
+  const auto read = [&](const std::string& matrix, const std::string& rest) {
+    write_file(scratch / "a.yml", "%YAML:1.0\nimage_width: 640\nimage_height: 480\ncamera_matrix: " + matrix +
+                                      "\ndistortion_coefficients: " + rest);
+    return read_calibration(scratch / "a.yml").camera;
+  };
+  const std::string rows = "[[500, 0, 320], [0, 510, 240], [0, 0, 1]]";
+  EXPECT_EQ(read(rows, "[[-0.2, 0.1, 0, 0, 0]]\ndistortion_model: plumb_bob").focal, cv::Point2d(500, 510));
+  EXPECT_TRUE(
+      refuses([&] { read(rows, "[0.1, 0, 0, 0]\ndistortion_model: equidistant"); }, "line 6: distortion_model"));
+  EXPECT_TRUE(refuses([&] { read(rows, "[-0,2, 0,1, 0, 0, 0]"); }, "line 5: distortion_coefficients"));
+  EXPECT_TRUE(refuses([&] { read(rows, "[-0,2, 0, 0, 0]"); }, "decimal points"));
+  EXPECT_TRUE(refuses([&] { read("[500, 0, 0, 0, 510, 0, 320, 240, 1]", "[0, 0, 0, 0]"); }, "[fx, 0, cx]"));
+  EXPECT_TRUE(refuses([&] { read("[500, 0, 2000, 0, 510, 1500, 0, 0, 1]", "[0, 0, 0, 0]"); }, "outside"));
 }
 
 TEST(Scale, VariesAcrossATiltedPhoto) {

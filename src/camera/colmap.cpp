@@ -8,19 +8,23 @@
 #include "camera/reconstruction.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "core/text_file.h"
 
 namespace hairline {
 namespace {
 
 constexpr double kHalf = 0.5;
+constexpr double kFarthest = 0x1p53;
+constexpr FileLimit kLimit{4096, "a COLMAP file"};
 
 class Fields {
  public:
   Fields(const fs::path& folder, const std::string& name)
       : binary_(fs::exists(folder / "cameras.bin")),
         file_(folder / (name + (binary_ ? ".bin" : ".txt"))),
-        bytes_(read_file(file_)) {
-    rest_ = binary_ ? std::string_view(bytes_) : trim(bytes_);
+        bytes_(binary_ ? read_file(file_, kLimit) : read_text(file_, kLimit)),
+        rest_(bytes_),
+        lines_(bytes_) {
     if (binary_) records_ = next<uint64_t>();
   }
 
@@ -29,18 +33,20 @@ class Fields {
   /// Moves to the next record, if there is one.
   bool record() {
     if (binary_) return records_-- > 0;
-    do {
-      if (rest_.empty()) return false;
-      next_line();
-    } while (line_.empty() || line_[0] == '#');
-    return true;
+    line_ = next_line(lines_);
+    return !line_.empty();
   }
 
-  void next_line() {
-    if (binary_) return;
-    line_ = trim(take(rest_, "\n"));
-    ++line_number_;
-    if (line_.find('\r') != std::string_view::npos) fail("its lines end in CR alone");
+  /// Moves to the line of an image's points. That is blank where it has none, and editors add and drop blank lines, so
+  /// it is told from the next image's by ending in a number, not a file name.
+  void points_line() {
+    Lines ahead = lines_;
+    line_ = binary_ ? "" : next_line(ahead);
+    if (parse_number(line_.substr(line_.find_last_of(" \t") + 1))) {
+      lines_ = ahead;
+    } else {
+      line_ = {};
+    }
   }
 
   /// Whether a list, whose length a binary file has given as `left`, goes on.
@@ -54,13 +60,20 @@ class Fields {
       if (rest_.size() < sizeof value) fail("it ends too early");
       rest_.copy(reinterpret_cast<char*>(&value), sizeof value);
       rest_.remove_prefix(sizeof value);
+      if (!std::is_integral_v<T> && !(std::abs(static_cast<double>(value)) < kFarthest)) fail("it is damaged");
       return value;
     }
     const std::string_view text = word();
     const auto number = parse_number(text);
-    if (!number || (std::is_integral_v<T> && std::abs(*number) > 0x1p53))
-      fail(std::format("expected a number, not '{}'", text.substr(0, 40)));
+    if (!number || std::abs(*number) >= kFarthest || (std::is_integral_v<T> && *number != std::floor(*number))) {
+      fail(std::format("expected a {}, not '{}'", std::is_integral_v<T> ? "whole number" : "number like 12.5",
+                       text.substr(0, 40)));
+    }
     return std::is_integral_v<T> ? static_cast<T>(static_cast<int64_t>(*number)) : static_cast<T>(*number);
+  }
+
+  void end_of_record() const {
+    if (!line_.empty()) fail("there are too many numbers");
   }
 
   cv::Vec3d vector() { return cv::Point3d{next<double>(), next<double>(), next<double>()}; }
@@ -74,10 +87,16 @@ class Fields {
   std::string name() { return std::string(binary_ ? take(rest_, std::string_view("\0", 1)) : line_); }
 
   [[noreturn]] void fail(std::string_view problem) const {
-    throw Error("{}{}: {}", file_, binary_ ? "" : std::format(", line {}", line_number_), problem);
+    throw Error("{}{}: {}", file_, binary_ ? "" : std::format(", line {}", lines_.number()), problem);
   }
 
  private:
+  static std::string_view next_line(Lines& lines) {
+    std::optional<std::string_view> line = lines.next();
+    while (line && line->starts_with('#')) line = lines.next();
+    return line.value_or("");
+  }
+
   static std::string_view take(std::string_view& text, std::string_view separators) {
     const std::string_view piece = text.substr(0, text.find_first_of(separators));
     text.remove_prefix(std::min(text.size(), piece.size() + 1));
@@ -88,9 +107,9 @@ class Fields {
   fs::path file_;
   std::string bytes_;
   std::string_view rest_;
+  Lines lines_;
   std::string_view line_;
   uint64_t records_ = 0;
-  size_t line_number_ = 0;
 };
 
 struct LensModel {
@@ -100,28 +119,30 @@ struct LensModel {
   int distortions;
 };
 
-constexpr std::array<LensModel, 6> kLensModels = {{{"SIMPLE_PINHOLE", 0, false, 0},
-                                                   {"PINHOLE", 1, true, 0},
-                                                   {"SIMPLE_RADIAL", 2, false, 1},
-                                                   {"RADIAL", 3, false, 2},
-                                                   {"OPENCV", 4, true, 4},
-                                                   {"FULL_OPENCV", 6, true, 8}}};
+constexpr std::array<LensModel, 6> kLensModels = {{{"simple_pinhole", 0, false, 0},
+                                                   {"pinhole", 1, true, 0},
+                                                   {"simple_radial", 2, false, 1},
+                                                   {"radial", 3, false, 2},
+                                                   {"opencv", 4, true, 4},
+                                                   {"full_opencv", 6, true, 8}}};
 
 std::map<uint32_t, Camera> read_cameras(Fields in) {
   std::map<uint32_t, Camera> cameras;
   while (in.record()) {
     Camera& camera = cameras[in.next<uint32_t>()];
     const auto* model = in.binary() ? std::ranges::find(kLensModels, in.next<int32_t>(), &LensModel::id)
-                                    : std::ranges::find(kLensModels, in.word(), &LensModel::name);
+                                    : std::ranges::find(kLensModels, lower_case(in.word()), &LensModel::name);
     if (model == kLensModels.end())
       in.fail("only the PINHOLE, RADIAL and OPENCV camera models are supported, without fisheye");
-    camera.size = {static_cast<int>(in.next<uint64_t>()), static_cast<int>(in.next<uint64_t>())};
+    const auto side = [&] { return static_cast<double>(in.next<uint64_t>()); };
+    const cv::Size2d size{side(), side()};
     camera.focal.x = in.next<double>();
     camera.focal.y = model->two_focals ? in.next<double>() : camera.focal.x;
     camera.centre = cv::Point2d{in.next<double>(), in.next<double>()} - cv::Point2d(kHalf, kHalf);
     for (int i = 0; i < model->distortions; ++i) camera.distortion[i] = in.next<double>();
-    if (camera.size.empty() || std::min(camera.focal.x, camera.focal.y) <= 0)
-      in.fail("a camera's size and focal length must be positive");
+    in.end_of_record();
+    if (!is_plausible(size, camera.focal)) in.fail(kImplausibleCamera);
+    camera.size = size;
   }
   return cameras;
 }
@@ -153,7 +174,7 @@ Reconstruction read_colmap(const fs::path& folder) {
     const auto camera = cameras.find(in.next<uint32_t>());
     if (camera == cameras.end() || turn.norm() < 0.5) in.fail("this image has no valid camera or rotation");
     PosedPhoto& photo = result.photos.emplace_back(in.name(), camera->second, Pose{turn.toRotMat3x3(), translation});
-    in.next_line();
+    in.points_line();
     for (uint64_t left = in.list_length(); in.more(left);) {
       const cv::Point2d pixel{in.next<double>(), in.next<double>()};
       const auto point = positions.find(in.next<int64_t>());

@@ -1,5 +1,7 @@
 #include "camera/reconstruction.h"
 
+#include <algorithm>
+
 namespace hairline {
 
 std::vector<Reconstruction> read_reconstructions(const fs::path& path) {
@@ -10,6 +12,11 @@ std::vector<Reconstruction> read_reconstructions(const fs::path& path) {
     if (fs::exists(folder / "cameras.bin") || fs::exists(folder / "cameras.txt")) return {read_colmap(folder)};
   }
   throw UsageError("{} holds neither COLMAP's cameras, images and points3D nor OpenSfM's reconstruction.json", path);
+}
+
+bool is_plausible(cv::Size2d size, cv::Point2d focal_px) {
+  const auto [least, most] = std::minmax({size.width, size.height, focal_px.x, focal_px.y});
+  return least >= 1 && most <= 1e6;
 }
 
 std::optional<double> reprojection_error(const Reconstruction& reconstruction) {

@@ -29,6 +29,10 @@ std::vector<Reconstruction> read_reconstructions(const fs::path& path);
 Reconstruction read_colmap(const fs::path& folder);
 std::vector<Reconstruction> read_opensfm(const fs::path& file);
 
+/// What the two readers ask of a camera.
+bool is_plausible(cv::Size2d size, cv::Point2d focal_px);
+inline constexpr std::string_view kImplausibleCamera = "a camera's size and focal length must be 1 to 1,000,000 pixels";
+
 /// These take one camera with radial distortion k1 for all the photos.
 void write_colmap(const fs::path& folder, const Reconstruction& reconstruction);
 void write_opensfm(const fs::path& file, const Reconstruction& reconstruction);

@@ -39,6 +39,39 @@ TEST(Colmap, TextAndBinaryReadAlike) {
   EXPECT_TRUE(refuses([&] { read_reconstructions(scratch / "binary"); }, "images.bin: it ends too early"));
 }
 
+TEST(Colmap, BlankLinesAndLineEndsChangeNothing) {
+  const Scratch scratch;
+  write_file(scratch / "cameras.txt", "\xEF\xBB\xBF\r7\tpinhole 640 480 500 510 320 240\r");
+  write_file(scratch / "points3D.txt", "9 1 2 10 0 0 0 0.5 1 1");
+  write_file(scratch / "images.txt", "2 1 0 0 0 0 0 0 7 none.jpg\n1 1 0 0 0 0 0 0 7 a.jpg\n\n\n370 342 9\n\n");
+  const Reconstruction model = read_colmap(scratch / "");
+  ASSERT_EQ(model.photos.size(), 2);
+  EXPECT_EQ(model.photos[1].observations.size(), 1);
+  for (const auto& [camera, words] : {std::pair("7 PINHOLE 640 480 500,5 510 320 240", "line 2: expected a number"),
+                                      std::pair("7 PINHOLE 640 480 500 510 320 240 0.1", "too many numbers"),
+                                      std::pair("7 PINHOLE 4294967936 480 500 510 320 240", "1 to 1,000,000"),
+                                      std::pair("7.5 PINHOLE 640 480 500 510 320 240", "whole number")}) {
+    write_file(scratch / "cameras.txt", std::string("\n") + camera);
+    EXPECT_TRUE(refuses([&] { read_colmap(scratch / ""); }, words));
+  }
+  write_file(scratch / "cameras.bin", packed(~uint64_t{0}, 7, 0, uint64_t{640}, uint64_t{480}, double{NAN}));
+  EXPECT_TRUE(refuses([&] { read_colmap(scratch / ""); }, "cameras.bin: it is damaged"));
+}
+
+TEST(OpenSfm, RefusesWhatIsNoCameraOrPose) {
+  const Scratch scratch;
+  const auto read = [&](std::string_view width, std::string_view translation) {
+    write_file(scratch / "a.json", std::format(R"([{{"cameras": {{"c": {{"width": {}, "height": 480, "focal": 1}}}},
+        "shots": {{"a.jpg": {{"camera": "c", "rotation": [0, 0, 0], "translation": [{}]}}}}}}])",
+                                               width, translation));
+    return read_opensfm(scratch / "a.json").at(0).photos.at(0);
+  };
+  EXPECT_EQ(read("640", "1.5, 2, 3").camera.focal.x, 640);
+  EXPECT_TRUE(refuses([&] { read("1e300", "1, 2, 3"); }, "1 to 1,000,000"));
+  EXPECT_TRUE(refuses([&] { read("640", "1,5, 2, 3"); }, "decimal points"));
+  EXPECT_TRUE(refuses([&] { read("640", "1; 2; 3"); }, "a.json, line 2: not valid JSON"));
+}
+
 TEST(Georeference, RecoversScaleAndPlacesOtherPoints) {
   const GeoPosition origin{.latitude = -33, .longitude = 151, .altitude_m = 20};
   const auto truth = [&](cv::Vec3d point) { return displaced(origin, 2.5 * (frame_rotation(0.3, -1, 2) * point)); };

@@ -10,8 +10,9 @@ namespace hairline {
 namespace {
 
 std::string checked(const std::string& value, const std::vector<std::string>& choices) {
-  if (std::ranges::count(choices, value) == 0) throw Error("unknown value '{}'; {}", value, suggest(value, choices));
-  return value;
+  const auto found = std::ranges::find(choices, lower_case(value), lower_case);
+  if (found == choices.end()) throw Error("unknown value '{}'; {}", value, suggest(value, choices));
+  return *found;
 }
 
 }  // namespace

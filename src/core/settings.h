@@ -16,6 +16,8 @@ namespace hairline {
 class Setting {
  public:
   static Setting load(const fs::path& file);
+  /// What `load` parses.
+  static std::string bytes_of(const fs::path& file);
   /// `origin` stands for the file name in messages.
   static Setting parse(std::string_view text, const std::string& origin);
 
@@ -26,6 +28,7 @@ class Setting {
   [[nodiscard]] Setting operator[](const std::string& key) const;
   [[nodiscard]] const std::string& key() const { return key_; }
 
+  [[nodiscard]] bool is_map() const;
   /// The values of a map, in the file's order.
   [[nodiscard]] std::vector<Setting> entries() const;
   /// The values of a list; anything else is a list of one.

@@ -32,9 +32,13 @@ std::string lower_case(std::string_view text) {
 
 std::string_view trim(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  const size_t first = text.find_first_not_of(" \t\r\n");
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
+  // The length of the space at one end, which may be the no-break one that comes with text pasted from a document.
+  const auto space = [](char end, bool no_break) {
+    return no_break ? 2 : static_cast<int>(end == ' ' || end == '\t' || end == '\r' || end == '\n');
+  };
+  while (const int size = text.empty() ? 0 : space(text.front(), text.starts_with("\u00A0"))) text.remove_prefix(size);
+  while (const int size = text.empty() ? 0 : space(text.back(), text.ends_with("\u00A0"))) text.remove_suffix(size);
+  return text;
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
@@ -55,7 +59,7 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
 
 std::optional<double> parse_number(std::string_view text) {
   text = trim(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
   const auto [end, error] = std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), value);
   if (error != std::errc() || end != std::to_address(text.end()) || !std::isfinite(value)) return std::nullopt;

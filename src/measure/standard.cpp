@@ -32,14 +32,18 @@ std::vector<Band> read_states(const Setting& list) {
     }
     const double limit = last ? INFINITY : item[inclusive ? "up-to" : "below"].as(parse_length_mm);
     if (!bands.empty() && limit <= bands.back().limit_mm) item.fail("limits must rise from one state to the next");
-    bands.push_back({.state = item["state"].text(), .limit_mm = limit, .includes_limit = inclusive});
+    const std::string state = item["state"].text();
+    if (state.empty() || std::ranges::count(bands, state, &Band::state) > 0)
+      item["state"].fail("each state needs a name of its own");
+    bands.push_back({.state = state, .limit_mm = limit, .includes_limit = inclusive});
     if (item.has("spaced-under")) bands.back().spaced_under_mm = item["spaced-under"].as(parse_length_mm);
   }
   return bands;
 }
 
-Standard read_standard(const Setting& file, std::string_view text, const std::string& name,
-                       const std::string& chosen_class) {
+Standard read_standard(std::string_view text, const fs::path& origin, const std::string& chosen_class) {
+  const Setting file = Setting::parse(text, origin);
+  const std::string name = origin.filename();
   file.allow_only({"title", "source", "states", "classes"});
   Standard standard{.name = name,
                     .title = file["title"].text(),
@@ -70,12 +74,9 @@ Standard load_standard(const std::string& name) {
   const fs::path path(name);
   for (const auto& [base, chosen_class] :
        {std::pair(path, fs::path()), std::pair(path.parent_path(), path.filename())}) {
-    if (const auto found = built_in.find(lower_case(base.string())); found != built_in.end()) {
-      return read_standard(Setting::parse(found->second, found->first), found->second, found->first,
-                           chosen_class.string());
-    }
-    if (fs::is_regular_file(base))
-      return read_standard(Setting::load(base), read_file(base), base.filename().string(), chosen_class.string());
+    if (const auto found = built_in.find(lower_case(base.string())); found != built_in.end())
+      return read_standard(found->second, found->first, chosen_class);
+    if (fs::is_regular_file(base)) return read_standard(Setting::bytes_of(base), base, chosen_class);
   }
   std::vector<std::string> names;
   names.reserve(built_in.size());

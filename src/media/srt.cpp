@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/files.h"
 #include "core/text.h"
+#include "core/text_file.h"
 
 namespace hairline {
 namespace {
@@ -15,7 +15,7 @@ std::string_view skip_spaces(std::string_view text) {
 /// What follows the whole word `key` and its `opening` sign, up to any of the `closing` ones.
 std::string_view value_of(std::string_view text, std::string_view key, char opening, std::string_view closing) {
   for (size_t at = text.find(key); at != std::string_view::npos; at = text.find(key, at + 1)) {
-    const bool inside_word = at > 0 && (std::isalpha(static_cast<uchar>(text[at - 1])) != 0 || text[at - 1] == '_');
+    const bool inside_word = at > 0 && ((text[at - 1] >= 'a' && text[at - 1] <= 'z') || text[at - 1] == '_');
     const std::string_view rest = skip_spaces(text.substr(at + key.size()));
     if (inside_word || !rest.starts_with(opening)) continue;
     const std::string_view value = skip_spaces(rest.substr(1));
@@ -80,7 +80,7 @@ std::optional<double> parse_time(std::string_view text) {
   const auto parts = split(digits, ":");
   double seconds = 0;
   for (const std::string_view part : parts) seconds = 60 * seconds + parse_number(part).value_or(NAN);
-  return parts.size() == 3 && seconds >= 0 ? std::optional(seconds) : std::nullopt;
+  return parts.size() == 3 && seconds >= 0 && seconds < 1e9 ? std::optional(seconds) : std::nullopt;
 }
 
 /// The date and time in a subtitle, in EXIF's form.
@@ -102,21 +102,22 @@ std::vector<Telemetry> parse_srt(std::string_view text, const std::string& origi
   std::vector<Telemetry> telemetry;
   for (size_t arrow = all.find(kArrow), next = 0; arrow != std::string_view::npos; arrow = next) {
     next = all.find(kArrow, arrow + 1);
+    const size_t end = all.substr(0, next).find_first_of("\r\n", arrow);
+    if (end == std::string_view::npos) continue;
     const size_t start = all.find_last_of("\r\n", arrow) + 1;
-    const size_t end = all.find_first_of("\r\n", arrow);
-    if (end > next || end == std::string_view::npos) continue;
     const auto from = parse_time(all.substr(start, arrow - start));
     const auto to = parse_time(all.substr(arrow + kArrow.size(), end - arrow - kArrow.size()));
     if (!from || !to) {
       throw Error("{}, line {}: the times are not of the form 00:00:01,000 --> 00:00:02,000", origin,
-                  std::count(all.begin(), all.begin() + arrow, '\n') + 1);
+                  line_at(all, arrow));
     }
     const std::string_view body = all.substr(end, next - end);
     Metadata metadata{.taken = read_date(body), .position = read_position(body), .attitude = read_attitude(body)};
     read_lens(body, metadata);
     telemetry.push_back({*from, *to, std::move(metadata)});
   }
-  if (telemetry.empty() && !trim(text).empty()) throw Error("{} holds no SRT subtitles in UTF-8", origin);
+  if (telemetry.empty() && !trim(text).empty())
+    throw Error("{}: {}", origin, utf8_length(text) < text.size() ? kNotUtf8 : "it holds no SRT subtitles");
   std::ranges::stable_sort(telemetry, {}, &Telemetry::from_s);
   return telemetry;
 }
@@ -129,11 +130,9 @@ fs::path srt_beside(const fs::path& video) {
 }
 
 std::vector<Telemetry> read_telemetry(const fs::path& video) {
-  constexpr uintmax_t kMaxBytes = 256U << 20U;  // Three hours at 60 subtitles a second.
+  constexpr FileLimit kLimit{256, "telemetry"};  // Three hours at 60 subtitles a second.
   const fs::path file = srt_beside(video);
-  if (file.empty()) return {};
-  if (fs::file_size(file) > kMaxBytes) throw Error("{} is over the 256 MiB limit for telemetry", file);
-  return parse_srt(read_file(file), file.string());
+  return file.empty() ? std::vector<Telemetry>() : parse_srt(read_file(file, kLimit), file.string());
 }
 
 Metadata metadata_at(const std::vector<Telemetry>& telemetry, double time_s) {

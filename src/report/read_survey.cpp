@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include "core/files.h"
-#include "core/json.h"
+#include "core/json_input.h"
 #include "report/review_json.h"
 #include "report/survey_json.h"
 
@@ -12,11 +11,28 @@ namespace {
 
 std::string text_of(const Json& value) { return value.is_null() ? "" : value.get<std::string>(); }
 
-std::optional<double> number_of(const Json& value) {
-  return value.is_null() ? std::nullopt : std::optional<double>(value);
+constexpr double kFurthestPx = 1e6;
+
+double within(const Json& value, double lowest, double highest) {
+  const double number = value;
+  if (number < lowest || number > highest) throw std::out_of_range("number");
+  return number;
 }
 
-cv::Point2d point_of(const Json& pair) { return {pair.at(0), pair.at(1)}; }
+double size_of(const Json& value) { return within(value, 0, 1e12); }
+
+std::optional<double> number_of(const Json& value) {
+  return value.is_null() ? std::nullopt : std::optional(within(value, -1e12, 1e12));
+}
+
+cv::Point2d point_of(const Json& x, const Json& y) {
+  return {within(x, -kFurthestPx, kFurthestPx), within(y, -kFurthestPx, kFurthestPx)};
+}
+
+cv::Point2d point_of(const Json& pair) {
+  if (pair.size() != 2) throw std::out_of_range("point");
+  return point_of(pair.at(0), pair.at(1));
+}
 
 /// Names become paths, so they must be what `inspect` writes.
 std::string key_of(const Json& value) {
@@ -34,8 +50,8 @@ FiledPhoto read_photo_entry(const Json& entry) {
   if (!entry.contains("width") && !photo.inspected) return photo;
   photo.saved = key_of(entry.at("saved"));
   photo.picture = key_of(entry.at("picture"));
-  photo.size = {entry.at("width"), entry.at("height")};
-  photo.quality.blur_px = entry.at("blur_px");
+  photo.size = cv::Point(point_of(entry.at("width"), entry.at("height")));
+  photo.quality.blur_px = static_cast<float>(size_of(entry.at("blur_px")));
   for (const char cell : text_of(entry.at("usable"))) photo.quality.usable.push_back(cell == '1');
   if (photo.size.empty() || photo.quality.usable.size() != size_t{kUsableGrid} * kUsableGrid)
     throw std::out_of_range("size");
@@ -58,12 +74,12 @@ class CrackReader {
  public:
   FiledCrack read(const Json& entry) {
     const bool metric = !entry.at("length_mm").is_null();
-    FiledCrack crack{.id = entry.at("id"),
+    FiledCrack crack{.id = static_cast<size_t>(size_of(entry.at("id"))),
                      .metric = metric,
                      .on_face = !entry.at("face").is_null(),
                      .photo = number(entry.at("photo")),
-                     .widest = cv::Point2d(entry.at("x_px"), entry.at("y_px")),
-                     .length = entry.at(metric ? "length_mm" : "length_px"),
+                     .widest = point_of(entry.at("x_px"), entry.at("y_px")),
+                     .length = size_of(entry.at(metric ? "length_mm" : "length_px")),
                      .width = number_of(entry.at(metric ? "width_mm" : "width_px")),
                      .width_max_mm = number_of(entry.at("width_max_mm")),
                      .state = text_of(entry.at("state"))};
@@ -78,11 +94,12 @@ class CrackReader {
       FiledLine& line = crack.lines.emplace_back(read_line(branch));
       for (const Json& width : branch.at(metric ? "widths_mm" : "widths_px"))
         line.widths.push_back(static_cast<float>(number_of(width).value_or(0)));
-      if (metric) line.pixel_size = branch.at("mm_per_px");
+      if (metric) line.pixel_size = static_cast<float>(size_of(branch.at("mm_per_px")));
       if (line.widths.size() != line.pixels.size() || line.pixel_size <= 0) throw std::out_of_range("widths");
     }
     for (const Json& sighting : entry.at("sightings"))
-      crack.sightings.emplace_back(read_line(sighting)).radius_px = sighting.at("radius_px");
+      crack.sightings.emplace_back(read_line(sighting)).radius_px =
+          static_cast<float>(within(sighting.at("radius_px"), 0, 1e4));
     if (crack.lines.empty()) throw std::out_of_range("branches");
     return crack;
   }
@@ -116,15 +133,21 @@ class CrackReader {
 
 FiledSurvey parse_survey(const fs::path& file, bool with_cracks) {
   FiledSurvey survey{.folder = file.parent_path()};
+  const std::string text = read_file(file, {4096, "a survey"});
+  try {
+    check_json_limits(text);
+  } catch (const Error& error) {
+    throw Error("{}", about(file, error.what()));
+  }
   CrackReader reader;
   std::string section;
   // As one tree, a large survey would take gigabytes, so each crack is taken out as soon as it is whole.
-  const Json root = Json::parse(read_file(file), [&](int depth, Json::parse_event_t event, const Json& parsed) {
+  const Json root = Json::parse(text, [&](int depth, Json::parse_event_t event, const Json& parsed) {
     if (depth == 1 && event == Json::parse_event_t::key) section = parsed;
     if (depth == 1 && event == Json::parse_event_t::value && section == "format_version" &&
-        parsed.get<int>() > kSurveyFormatVersion) {
+        parsed.get<double>() > kSurveyFormatVersion) {
       throw Error("{} has survey format {}, and this Hairline reads up to {}; upgrade Hairline", file,
-                  parsed.get<int>(), kSurveyFormatVersion);
+                  parsed.get<double>(), kSurveyFormatVersion);
     }
     if (section != "cracks" && section != "rejected") return true;
     if (!with_cracks) return depth == 0;

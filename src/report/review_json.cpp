@@ -1,7 +1,7 @@
 #include "report/review_json.h"
 
 #include "core/files.h"
-#include "core/json.h"
+#include "core/json_input.h"
 #include "core/text.h"
 
 namespace hairline {
@@ -32,6 +32,7 @@ PhotoLines read_lines(const Json& entry) {
   for (const Json& points : field(entry, "lines")) {
     Polyline& line = part.lines.emplace_back();
     for (const Json& point : points) {
+      if (!point.is_array() || point.size() != 2) throw Error("{} is not [x, y]", to_text(point).substr(0, 40));
       line.emplace_back(number_in(point.at(0), "x", -kFurthestPx, kFurthestPx),
                         number_in(point.at(1), "y", -kFurthestPx, kFurthestPx));
     }
@@ -58,7 +59,7 @@ size_t points_needed(Action action) {
 Decision read_decision(const Json& entry) {
   constexpr double kMinSpanPx = 20;
   const std::vector<std::string> names(kActionNames.begin(), kActionNames.end());
-  const std::string kind = field(entry, "kind");
+  const std::string kind = lower_case(trim(field(entry, "kind").get<std::string>()));
   const auto name = std::ranges::find(names, kind);
   if (name == names.end()) throw Error("there is no kind '{}'; {}", kind.substr(0, 40), suggest(kind, names));
   Decision decision{.action = static_cast<Action>(name - names.begin()),
@@ -115,19 +116,20 @@ Review parse_review(const Json& content, const fs::path& origin) {
   } catch (const Error& error) {
     throw Error("{}{}: {}", origin, where, error.what());
   } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    throw Error("{}{}: {}", origin, where, message.substr(message.find("] ") + 2));
+    throw Error("{}{}: {}", origin, where, reason_of(error));
   }
   return review;
 }
 
 Review read_review(const fs::path& file) {
+  const std::string text = read_file(file, {256, "a review"});
+  Json content;
   try {
-    return parse_review(Json::parse(read_file(file)), file);
-  } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    throw Error("{} is not JSON in UTF-8: {}", file, message.substr(message.find("] ") + 2, 160));
+    content = parse_json(text);
+  } catch (const Error& error) {
+    throw Error("{}", about(file, error.what()));
   }
+  return parse_review(content, file);
 }
 
 Json review_json(const Review& review, bool outcomes) {
