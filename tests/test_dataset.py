@@ -15,6 +15,7 @@ from pycocotools import mask as coco_masks
 from pycocotools.coco import COCO
 
 BOX = "0 0.5 0.5 0.2 0.2\n"
+SQUARE = {"x": 10, "y": 10, "width": 20, "height": 40}
 
 
 def concrete(seed, width=200, height=100):
@@ -192,9 +193,12 @@ def test_label_studio_short_export(tmp_path):
         "annotation_id": 1,
         "label": [box | {"original_width": 200, "original_height": 100}],
     }
-    fill(tmp_path, {"in/export.json": [row], "elsewhere/a.jpg": concrete(1)})
+    rows = [row | {"updated_at": "2026-03-02"}, row | {"annotation_id": 2, "updated_at": "2026-03-01", "label": []}]
+    fill(tmp_path, {"in/export.json": rows, "elsewhere/a.jpg": concrete(1)})
     found = boxes(tmp_path / "in", tmp_path / "out", "--photos", tmp_path / "elsewhere")
     assert found == [("a.jpg", "crack", [20, 10, 40, 30])]
+    for name in ("first", "second"):  # The first's copy of the photo must not be taken for another.
+        assert boxes(tmp_path / "in", tmp_path / "elsewhere" / name, "--photos", tmp_path / "elsewhere") == found
 
 
 def test_pycocotools_agrees_on_run_lengths_and_on_what_is_written(tmp_path):
@@ -235,7 +239,7 @@ def test_check_names_each_bad_file_and_convert_keeps_the_rest(tmp_path):
         ("warning", "outside.txt, line 1: it reaches 10 px outside"),
         ("warning", "thin.txt, line 1: it is thinner than a pixel"),
         ("warning", "twice.txt, line 2: it repeats line 1"),
-        ("error", "wide.txt: not plain text"),
+        ("error", "wide.txt: not UTF-8 text"),
     ]
     for problem, (level, words) in zip(summary["problems"], expected, strict=True):
         assert problem["level"] == level and words in problem["message"]
@@ -253,24 +257,70 @@ def test_check_names_each_bad_file_and_convert_keeps_the_rest(tmp_path):
         ("a.xml", voc()[:-30], "a.xml, line 3: not valid XML"),
         ("a.xml", voc(box=(10, "20,5", 50, 30)), "a.xml, line 3: <ymin> is '20,5'"),
         ("a.xml", voc(size=(300, 100)), "for a photo of 300 x 100"),
-        ("c.json", json.dumps(coco({"bbox": [1, 2, 3, 4]}))[:-9], "c.json: not valid JSON"),
+        ("c.json", json.dumps(coco({"bbox": [1, 2, 3, 4]}))[:-9], "c.json, line 1: not valid JSON: it is cut short"),
         ("c.json", coco({"bbox": [1, 2, 3, 4], "category_id": 9}), "annotation 0: no category has the id '9'"),
         ("c.json", coco({"bbox": [1, 2, 3, 1e30]}), "far outside"),
         ("c.json", coco({"segmentation": {"size": [100, 200], "counts": [5, 10**12]}}), "run lengths"),
         ("a.json", '{"shapes":' + "[" * 100_000, "limit of 64 levels"),
         ("t.json", [task({"rle": [1, 2], "brushlabels": ["a"]}, size=(10**6, 10**6))], "not the size of a photo"),
+        ("a.xml", voc(name="Riß").encode("cp1252"), "a.xml, line 3: the class's name is not UTF-8"),
+        ("a.xml", voc(box=(10, "x", 50, 30)).encode("utf-16"), "a.xml, line 3: <ymin>"),
+        ("a.txt", BOX.replace("\n", "\r") + "\r0 1 1", "a.txt, line 3: expected"),
+        ("c.json", coco({"bbox": [1, 5, 2, 3, 4], "segmentation": [[1, 5, 2, 3, 5, 4]]}), "decimal points"),
+        ("t.json", [task(SQUARE | {"rectanglelabels": ["rust"]}, SQUARE)], "region 2: it has no class"),
     ],
-    ids=range(9),
+    ids=range(14),
 )
 def test_a_bad_file_is_named_with_its_cause(tmp_path, name, text, words):
     problems = check(fill(tmp_path, {"a.jpg": concrete(1), name: text}), code=3)["problems"]
     assert [words in problem["message"] for problem in problems if problem["level"] == "error"] == [True]
 
 
-def test_a_huge_label_file_is_refused_unread(tmp_path):
-    with open(fill(tmp_path, {"a.jpg": concrete(1)}) / "c.json", "wb") as file:
-        file.truncate(2**31)
-    assert "limit of 1 GiB" in refusal("dataset", "check", tmp_path, code=1)
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("classes.txt", "crack\nRiß".encode("cp1252"), "classes.txt, line 2: not UTF-8"),
+        ("data.yaml", "names: [crack, Riß]".encode("cp1252"), "data.yaml, line 1: not UTF-8"),
+        ("data.yaml", "nc: 2\nnames: crack, spall", "line 1: nc: 'names' lists 1"),
+        ("data.yaml", "names:\n  0: crack\n  00: spall", "line 3: 00: number the classes"),
+        ("data.yaml", "kpt_shape: [2, 2]\nnames: [crack]", "key points"),
+    ],
+    ids=range(5),
+)
+def test_a_doubtful_list_of_classes_is_refused(tmp_path, name, text, words):
+    source = fill(tmp_path, {"a.jpg": concrete(1), "a.txt": BOX, name: text})
+    assert words in refusal("dataset", "check", source, code=1)
+
+
+def test_a_class_listed_twice_would_renumber_masks(tmp_path):
+    files = {"images/a.jpg": concrete(1, 100, 200), "masks/a.png": UPRIGHT_MASK // 255 * 2}
+    assert "twice" in refusal("dataset", "check", fill(tmp_path, files | {"classes.txt": "a\nA\nb"}), code=1)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        {"a.txt": BOX + "1" + BOX[1:], "classes.txt": "background\ncrack"},
+        {"t.json": [task(SQUARE | {"rectanglelabels": ["Background"]}, SQUARE)]},
+        {"a.xml": voc().replace("</annotation>", voc(name="_background_").split("\n")[2])},
+    ],
+    ids=["yolo", "label-studio", "voc"],
+)
+def test_the_background_is_no_object_in_any_format(tmp_path, labels):
+    summary = check(fill(tmp_path, {"a.jpg": concrete(1)} | labels))
+    assert counts(summary) == {"crack": 1} and "is no object" in summary["problems"][0]["message"]
+
+
+def test_an_empty_coco_mask_does_not_become_a_box(tmp_path):
+    empty = {"segmentation": {"size": [100, 200], "counts": [20_000]}, "bbox": [0, 0, 9, 9]}
+    labels = coco(empty, {"segmentation": [[0, 0, 10, 0, 10, 5, 0, 5]]})
+    source = fill(tmp_path / "in", {"a.jpg": concrete(1), "c.json": labels})
+    assert np.count_nonzero(mask_of(source, tmp_path / "out")) == 50
+
+
+def test_a_damaged_photo_inside_a_labelme_file_is_named(tmp_path):
+    source = fill(tmp_path, {"a.json": {"shapes": [], "imagePath": "a.jpg", "imageData": "éé=="}})
+    assert "the photo inside it is damaged" in check(source, code=3)["problems"][0]["message"]
 
 
 def test_doubt_is_not_settled_by_guessing(tmp_path):

@@ -1,42 +1,47 @@
 #include "labels/class_names.h"
 
 #include <algorithm>
+#include <climits>
+#include <cmath>
 
-#include "core/files.h"
 #include "core/settings.h"
 #include "core/text.h"
+#include "core/text_file.h"
 
 namespace hairline {
 namespace {
 
-std::vector<std::string> read_yaml_names(const fs::path& file) {
-  const std::string text = read_file(file);
-  if (lower_case(text).find("names") == std::string::npos && text.find('\0') == std::string::npos) return {};
-  const Setting root = Setting::parse(text, file.string());
-  if (!root.has("names")) return {};
-  std::vector<std::string> names;
-  try {
-    for (const Setting& item : root["names"].items()) names.push_back(item.text());
-  } catch (const Error&) {  // Not a list, so a map from numbers.
-    const std::vector<Setting> entries = root["names"].entries();
-    names.assign(entries.size(), "");
-    for (const Setting& entry : entries) {
-      const double number = parse_number(entry.key()).value_or(-1);
-      if (number < 0 || number >= static_cast<double>(names.size()))
-        entry.fail("number the classes from 0, with no gap");
-      names[static_cast<size_t>(number)] = entry.text();
-    }
+/// From a list, or from a map whose keys are the classes' numbers.
+std::vector<std::string> read_names(const Setting& list) {
+  const std::vector<Setting> items = list.is_map() ? list.entries() : list.items();
+  std::vector<std::string> names(items.size());
+  for (size_t i = 0; i < items.size(); ++i) {
+    const double number = list.is_map() ? parse_number(items[i].key()).value_or(-1) : static_cast<double>(i);
+    const bool listed = number >= 0 && number < static_cast<double>(names.size()) && number == std::floor(number);
+    if (!listed || !names[static_cast<size_t>(number)].empty()) items[i].fail("number the classes from 0, with no gap");
+    std::string& name = names[static_cast<size_t>(number)] = class_name_of(items[i].text());
+    if (name.empty()) items[i].fail("a class has no name");
   }
   return names;
 }
 
+std::vector<std::string> read_yaml_names(const fs::path& file) {
+  const std::string text = Setting::bytes_of(file);
+  // Any other YAML file may lie in the folder, and need not be sound.
+  if (lower_case(text).find("names") == std::string::npos && text.find('\0') == std::string::npos) return {};
+  const Setting root = Setting::parse(text, file.string());
+  if (!root.has("names")) return {};
+  if (root.has("kpt_shape")) root["kpt_shape"].fail("labels of key points would be misread as outlines");
+  const std::vector<std::string> names = read_names(root["names"]);
+  if (root.has("nc") && root["nc"].integer(0, INT_MAX) != std::ssize(names))
+    root["nc"].fail(std::format("'names' lists {}; write it like [crack, spall]", names.size()));
+  return names;
+}
+
 std::vector<std::string> read_lines(const fs::path& file) {
-  const std::string text = read_file(file);
-  if (text.find('\0') != std::string::npos) throw Error("{}: not plain text; save it as UTF-8", file);
+  const std::string text = read_text(file, {1, "a list of classes"});
   std::vector<std::string> names;
-  for (const std::string_view line : split(text, "\r\n")) {
-    if (!trim(line).empty()) names.emplace_back(trim(line));
-  }
+  for (Lines lines(text); const auto line = lines.next();) names.push_back(class_name_of(*line));
   return names;
 }
 
@@ -46,6 +51,12 @@ bool is_yaml(const fs::path& file) {
 }
 
 }  // namespace
+
+std::string class_name_of(std::string_view text) {
+  std::string name(trim(text));
+  std::ranges::replace_if(name, [](unsigned char c) { return c < ' '; }, ' ');
+  return name;
+}
 
 bool is_background(std::string_view name) {
   const auto words = split(name, "_");
@@ -69,6 +80,7 @@ std::vector<std::string> read_class_list(const std::vector<fs::path>& files_of_f
 }
 
 void ClassNames::add(const std::string& name, bool listed) {
+  if (name.empty() || is_background(name)) return;
   Known& known = known_.try_emplace(lower_case(name), name, SIZE_MAX).first->second;
   known.name = std::max(known.name, name);  // Small letters sort last, so "crack" wins over "Crack".
   if (listed && known.rank == SIZE_MAX) known.rank = listed_++;

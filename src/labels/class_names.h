@@ -8,6 +8,9 @@
 
 namespace hairline {
 
+/// Trimmed and on one line, as a list of classes needs it.
+std::string class_name_of(std::string_view text);
+
 /// Whether tools use this name for what is not an object, as in `_background_` and `__ignore__`.
 bool is_background(std::string_view name);
 
@@ -22,6 +25,7 @@ std::vector<std::string> read_class_list(const std::vector<fs::path>& files_of_f
 class ClassNames {
  public:
   /// Classes that are `listed` keep the order in which they come. The others follow, by the alphabet.
+  /// The background is none.
   void add(const std::string& name, bool listed);
   /// Ends the adding.
   std::vector<std::string> settle();

@@ -36,17 +36,18 @@ std::map<std::string, int> read_categories(const Json& root, LabelFile& file) {
   return labels;
 }
 
-std::vector<Outline> read_runs(const Json& runs, cv::Size frame) {
+std::vector<Outline> read_runs(const Json& runs, cv::Size& frame) {
   const Json& size = list(runs, "size");
   if (size.size() != 2) throw Error("'size' is not [height, width]");
   const cv::Size own = checked_size(number(size[1], "size"), number(size[0], "size"));
   if (!frame.empty() && own != frame) throw Error("its mask is not of the image's size");
+  frame = own;
   std::vector<int64_t> counts = unpack_coco_counts(text(at(runs, "counts")));
   if (counts.empty()) {
     for (const Json& count : list(runs, "counts"))
       counts.push_back(count.is_number_integer() ? count.get<int64_t>() : -1);
   }
-  return trace_outlines(decode_coco_runs(counts, own));
+  return trace_coco_runs(counts, own);
 }
 
 std::vector<Outline> read_polygons(const Json& lists) {
@@ -67,17 +68,17 @@ std::vector<Outline> read_polygons(const Json& lists) {
   return parts;
 }
 
-Mark read_annotation(const Json& annotation, const std::map<std::string, int>& labels, cv::Size frame) {
+Mark read_annotation(const Json& annotation, const std::map<std::string, int>& labels, cv::Size& frame) {
   const std::string category = text(at(annotation, "category_id"));
   if (!labels.contains(category)) throw Error("no category has the id '{}'", category);
-  Mark mark{.label = labels.at(category)};
-  const Json& runs = at(annotation, "segmentation");
-  mark.parts = runs.is_object() && !runs.empty() ? read_runs(runs, frame)
-               : runs.empty()                    ? mark.parts
-                                                 : read_polygons(list(annotation, "segmentation"));
-  if (!mark.parts.empty()) return mark;
   const Json& box = list(annotation, "bbox");
-  if (box.size() != 4) throw Error("it has no outline, and 'bbox' is not [x, y, width, height]");
+  if (!box.empty() && box.size() != 4) throw Error("'bbox' is not [x, y, width, height], with decimal points");
+  Mark mark{.label = labels.at(category)};
+  const Json& outline = at(annotation, "segmentation");
+  if (outline.is_object() && !outline.empty()) return {.label = mark.label, .parts = read_runs(outline, frame)};
+  if (!outline.empty()) mark.parts = read_polygons(list(annotation, "segmentation"));
+  if (!mark.parts.empty()) return mark;
+  if (box.empty()) throw Error("it has neither an outline nor a 'bbox'");
   const cv::Rect2f rect(number(box[0], "bbox"), number(box[1], "bbox"), number(box[2], "bbox"), number(box[3], "bbox"));
   if (std::min(rect.width, rect.height) < 0) throw Error("the box has a negative size");
   return {.label = mark.label, .is_box = true, .parts = {corners(rect)}};

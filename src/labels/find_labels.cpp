@@ -7,6 +7,7 @@
 
 #include "core/parallel.h"
 #include "core/text.h"
+#include "core/text_file.h"
 #include "labels/class_names.h"
 #include "labels/set_files.h"
 
@@ -23,11 +24,11 @@ std::string_view extension_of(LabelFormat format) {
   return format == LabelFormat::kVoc ? ".xml" : format == LabelFormat::kYolo ? ".txt" : ".json";
 }
 
-/// A message about a file, from words that may start with a place in it.
-std::string about(const fs::path& file, std::string_view words) {
-  const bool placed = std::ranges::any_of(std::array{"line ", "shape ", "task ", "image ", "annotation "},
+/// A message about a label file, from words that may start with a place in it.
+std::string about_labels(const fs::path& file, std::string_view words) {
+  const bool placed = std::ranges::any_of(std::array{"shape ", "task ", "image ", "annotation "},
                                           [&](const char* place) { return words.starts_with(place); });
-  return std::format("{}{} {}", file.string(), placed ? ',' : ':', words);
+  return placed ? std::format("{}, {}", file.string(), words) : about(file, words);
 }
 
 /// Turns the files of a set into its photos, step by step.
@@ -64,7 +65,7 @@ class Finder {
   };
 
   void report(const fs::path& file, std::string_view words, bool fatal) {
-    found_.problems.push_back({file, about(file, words), fatal});
+    found_.problems.push_back({file, about_labels(file, words), fatal});
   }
 
   LabelFormat choose_format(std::optional<LabelFormat> asked) {
@@ -88,7 +89,7 @@ class Finder {
     if (asked) throw Error("{} holds no labels in the format {}", input_, name_of(*asked));
     if (present.empty()) {
       for (size_t i = 0; i < contents_.size(); ++i) {
-        if (!contents_[i].fault.empty()) throw Error("{}", about(files_.texts[i].path(), contents_[i].fault));
+        if (!contents_[i].fault.empty()) throw Error("{}", about_labels(files_.texts[i].path(), contents_[i].fault));
       }
       throw Error(
           "{} is not a labelled set: it holds no Pascal VOC, YOLO, COCO, LabelMe or Label Studio labels, nor masks",
@@ -104,7 +105,7 @@ class Finder {
   const Names& listed_for(const SetFolder* folder) {
     if (const auto known = lists_.find(folder); known != lists_.end()) return known->second;
     Names names = read_class_list(folder->class_lists);
-    if (found_.format != LabelFormat::kYolo) std::erase_if(names, is_background);
+    if (found_.format == LabelFormat::kMasks) std::erase_if(names, is_background);
     return lists_[folder] = names.empty() && folder->parent != nullptr ? listed_for(folder->parent) : names;
   }
 
@@ -137,7 +138,7 @@ class Finder {
   [[nodiscard]] std::string class_name(const Source& source, size_t label) const {
     if (found_.format != LabelFormat::kYolo) return source.content.classes()[label];
     if (!source.listed->empty()) return (*source.listed)[label];
-    return unnamed_ > 1 ? std::format("class{}", label) : "";
+    return unnamed_ > 1 ? std::format("class{}", label) : "crack";
   }
 
   void name_classes() {
@@ -149,7 +150,7 @@ class Finder {
       if (source.listed != std::exchange(last, source.listed) && !source.content.lists_classes) {
         for (const std::string& name : *source.listed) names_.add(name, true);
       }
-      for (const std::string& name : source.content.classes()) names_.add(or_crack(name), false);
+      for (const std::string& name : source.content.classes()) names_.add(name, false);
       if (found_.format == LabelFormat::kMasks && source.listed->empty()) unnamed_ = 1;
       if (found_.format == LabelFormat::kYolo) count_yolo_classes(source);
     }
@@ -171,12 +172,29 @@ class Finder {
     }
   }
 
-  static std::string or_crack(const std::string& name) { return name.empty() ? "crack" : name; }
+  /// Gives the marks the set's labels in place of their file's.
+  void relabel(const Source& source, Entry& entry) const {
+    std::vector<Mark> kept;
+    for (Mark& mark : entry.marks) {
+      const std::string name = class_name(source, mark.label);
+      if (is_background(name)) {
+        entry.notes.push_back(std::format("{}: '{}' is no object, and is left out", mark.place, name));
+      } else if (name.empty() && (found_.set.classes.size() > 1 || lower_case(found_.set.classes[0]) != "crack")) {
+        entry.fault = mark.place + ": it has no class";
+        return;
+      } else {
+        mark.label = name.empty() ? 0 : names_.label(name);
+        kept.push_back(std::move(mark));
+      }
+    }
+    entry.marks = std::move(kept);
+  }
 
   void add(const Source& source, Entry& entry, const PhotoIndex& index) {
     const fs::path file = source.file.path();
     const bool one_photo = has_file_for_each_photo(found_.format);
     const std::vector<size_t> photos = index.find(source.file, entry.photo, one_photo);
+    if (entry.fault.empty()) relabel(source, entry);
     for (const std::string& note : entry.notes) report(file, note, false);
     if (photos.size() > 1 && entry.fault.empty()) {
       entry.fault = std::format("the labels fit both {} and {}", files_.photos[photos[0]].path().string(),
@@ -189,11 +207,12 @@ class Finder {
     if (!entry.fault.empty() || !entry.labelled) return;
 
     LabelledPhoto photo{.source = file, .marks = std::move(entry.marks), .frame = entry.frame};
-    for (Mark& mark : photo.marks) mark.label = names_.label(or_crack(class_name(source, mark.label)));
     if (found_.format == LabelFormat::kMasks) {
       if (*source.listed != *sources_[0].listed) {
         throw Error("{} has another list of classes than the masks before it; keep one for the set", file);
       }
+      if (source.listed->size() > found_.set.classes.size())
+        throw Error("the list of classes for {} names one twice, so its numbers are in doubt", file);
       photo.mask_classes = std::max(1, static_cast<int>(found_.set.classes.size()));
     }
     if (!photos.empty()) {

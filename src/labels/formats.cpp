@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "core/files.h"
 #include "core/text.h"
+#include "labels/class_names.h"
+#include "labels/json_labels.h"
 #include "media/photo.h"
 
 namespace hairline {
@@ -19,8 +20,8 @@ void Entry::read_at(const std::string& place, const std::function<void()>& read)
 }
 
 int LabelFile::label(std::string_view name) {
-  std::string line(trim(name));
-  std::ranges::replace_if(line, [](uchar c) { return c < ' '; }, ' ');  // Lists of classes have one on each line.
+  const std::string line = class_name_of(name);
+  if (utf8_length(line) < line.size()) throw Error("the class's name is {}", kNotUtf8);
   if (const auto known = labels_.find(line); known != labels_.end()) return known->second;
   const int next = static_cast<int>(classes_.size());
   labels_[classes_.emplace_back(line)] = next;
@@ -28,18 +29,16 @@ int LabelFile::label(std::string_view name) {
 }
 
 LabelFile read_label_file(const fs::path& path) {
-  constexpr uintmax_t kMaxBytes = 1U << 30U;
+  constexpr FileLimit kOnePhoto{256, "a YOLO or Pascal VOC file"};
   const std::string extension = lower_case(path.extension().string());
   LabelFile file;
   try {
-    if (std::error_code error; fs::file_size(path, error) > kMaxBytes && !error) {
-      throw Error("over the limit of 1 GiB for a label file");
-    }
-    const std::string text = read_file(path);
+    const std::string text =
+        read_file(path, extension == ".txt" || extension == ".xml" ? kOnePhoto : json_labels::kLimit);
     if (extension == ".xml") {
       read_voc(text, file);
     } else if (text.find('\0') != std::string::npos) {
-      throw Error("not plain text; save it as UTF-8");
+      throw Error("{}", kNotUtf8);
     } else if (extension == ".txt") {
       read_yolo(text, file);
     } else if (trim(text).empty()) {

@@ -6,33 +6,6 @@
 
 namespace hairline {
 namespace json_labels {
-namespace {
-
-void refuse_deep_nesting(std::string_view text) {
-  constexpr int kMaxDepth = 64;
-  int depth = 0;
-  bool quoted = false;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (c == '"') quoted = !quoted;
-    if (c == '\\') ++i;
-    if (quoted) continue;
-    depth += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
-    if (depth > kMaxDepth) throw Error("nested deeper than the limit of {} levels", kMaxDepth);
-  }
-}
-
-}  // namespace
-
-Json parse(std::string_view text) {
-  refuse_deep_nesting(text);
-  try {
-    return Json::parse(text, nullptr, true, true);
-  } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    throw Error("not valid JSON: {}", message.substr(message.find("] ") + 2, 160));
-  }
-}
 
 const Json& at(const Json& object, std::string_view key) {
   static const Json nothing;
@@ -96,7 +69,7 @@ void read_json_labels(std::string_view text, LabelFile& file) {
   } else {
     return;
   }
-  const Json root = parse(text);
+  const Json root = parse_json(text);
   if (root.contains("shapes")) {
     file.format = LabelFormat::kLabelMe;
     read_labelme(root, file);
@@ -108,7 +81,7 @@ void read_json_labels(std::string_view text, LabelFile& file) {
     read_label_studio_task(root, file);
   } else if (root.is_array() && std::any_of(root.begin(), root.end(), is_label_studio_task)) {
     file.format = LabelFormat::kLabelStudio;
-    for (const Json& task : root) read_label_studio_task(task, file);
+    read_label_studio_tasks(root, file);
   } else {
     file.format.reset();
   }

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "core/json.h"
+#include "core/json_input.h"
 #include "labels/formats.h"
 
 /// What the three JSON formats share.
 namespace hairline::json_labels {
 
-/// Throws `Error`, with the line.
-Json parse(std::string_view text);
+inline constexpr FileLimit kLimit{1024, "a JSON file of labels"};
 
 /// The value of a key; null where `object` lacks it or is no object.
 const Json& at(const Json& object, std::string_view key);
@@ -33,5 +32,6 @@ void read_coco(const Json& root, LabelFile& file);
 void read_labelme(const Json& root, LabelFile& file);
 bool is_label_studio_task(const Json& task);
 void read_label_studio_task(const Json& task, LabelFile& file);
+void read_label_studio_tasks(const Json& tasks, LabelFile& file);
 
 }  // namespace hairline::json_labels

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 #include <set>
 
 #include "core/boxes.h"
@@ -70,7 +71,7 @@ Mark read_geometry(const Json& value, cv::Size frame) {
   if (value.contains("rle")) {
     std::vector<uchar> packed;
     for (const Json& byte : list(value, "rle")) packed.push_back(cv::saturate_cast<uchar>(number(byte, "rle")));
-    return {.parts = trace_outlines(decode_brush(packed, frame))};
+    return {.parts = trace_brush(packed, frame)};
   }
   if (value.contains("points")) {
     Outline outline = points(list(value, "points"));
@@ -87,6 +88,7 @@ Mark read_geometry(const Json& value, cv::Size frame) {
   for (const float length : {start.x, start.y, size.x, size.y}) checked_coordinate(length);
   const cv::Point2f across = right * size.x;
   const cv::Point2f down = perpendicular(right) * size.y;
+  // Label Studio's manual calls an ellipse's x and y its top left corner, but its editor draws it about them.
   if (round) return {.parts = {ellipse(start, across, down)}};
   return {.is_box = true, .parts = {{start, start + across, start + across + down, start + down}}};
 }
@@ -99,6 +101,7 @@ void read_results(const Json& results, const std::string& task, Entry& entry, La
     if (!class_of(*value_of(result)).is_null()) classed.insert(text(at(result, "id")));
   }
   size_t count = 0;
+  std::set<std::string> images;
   for (const Json& result : results) {
     const std::string place = std::format("{}, region {}", task, ++count);
     const Json& value = *value_of(result);
@@ -111,6 +114,8 @@ void read_results(const Json& results, const std::string& task, Entry& entry, La
     }
     entry.read_at(place, [&] {
       if (!drawn) throw Error("it is not a rectangle, polygon, ellipse or brush");
+      images.insert(text(at(result, "to_name")));
+      if (images.size() > 1) throw Error("the task has regions on several images; give each image a task");
       const cv::Size own = size_at(result, "original_width", "original_height");
       if (entry.frame.empty()) entry.frame = own;
       if (entry.frame.empty()) throw Error("'original_width' or 'original_height' is missing");
@@ -120,14 +125,9 @@ void read_results(const Json& results, const std::string& task, Entry& entry, La
   }
 }
 
-/// Of several people's work: the one marked as ground truth, or else the latest. Null where nobody has done the task.
-const Json* choose_annotation(const Json& task, const std::string& place, Entry& entry) {
-  std::vector<const Json*> done;
-  for (const Json& annotation : list(task, task.contains("completions") ? "completions" : "annotations")) {
-    if (at(annotation, "was_cancelled") != true) done.push_back(&annotation);
-  }
-  if (done.empty()) return nullptr;
-  const Json* best = std::ranges::max(done, {}, [](const Json* annotation) {
+/// Of several people's work: the one marked as ground truth, or else the latest.
+const Json* choose_annotation(const std::vector<const Json*>& done, const std::string& place, Entry& entry) {
+  const Json* best = std::ranges::max(done | std::views::reverse, {}, [](const Json* annotation) {
     return std::pair(at(*annotation, "ground_truth") == true, text(at(*annotation, "updated_at")));
   });
   if (done.size() > 1 && at(*best, "ground_truth") != true) {
@@ -139,6 +139,31 @@ const Json* choose_annotation(const Json& task, const std::string& place, Entry&
 /// The short export, JSON-MIN, has one row for each annotation, with lists of regions under the tools' names.
 bool is_short_row(const Json& task) { return task.contains("annotation_id"); }
 
+/// `rows` is one task, or all its short rows.
+void read_task(const std::vector<const Json*>& rows, LabelFile& file) {
+  const Json& task = *rows[0];
+  Entry& entry = file.entries.emplace_back(Entry{.photo = photo_of(task)});
+  const std::string id = text(at(task, "id"));
+  const std::string place = "task " + (id.empty() ? std::to_string(file.entries.size()) : id);
+  if (entry.photo.empty()) entry.fault = place + ": it names no image";
+  if (is_short_row(task)) {
+    for (const Json& regions : *choose_annotation(rows, place, entry)) {
+      if (regions.is_array()) read_results(regions, place, entry, file);
+    }
+    return;
+  }
+  std::vector<const Json*> done;
+  for (const Json& annotation : list(task, task.contains("completions") ? "completions" : "annotations")) {
+    if (at(annotation, "was_cancelled") != true) done.push_back(&annotation);
+  }
+  entry.labelled = !done.empty();
+  if (entry.labelled) {
+    read_results(list(*choose_annotation(done, place, entry), "result"), place, entry, file);
+  } else {
+    entry.notes.push_back(place + ": nobody has labelled it, so it is left out");
+  }
+}
+
 }  // namespace
 
 bool is_label_studio_task(const Json& task) {
@@ -146,21 +171,18 @@ bool is_label_studio_task(const Json& task) {
          (task.contains("data") && (task.contains("annotations") || task.contains("completions")));
 }
 
-void read_label_studio_task(const Json& task, LabelFile& file) {
-  Entry& entry = file.entries.emplace_back(Entry{.photo = photo_of(task)});
-  const std::string id = text(at(task, "id"));
-  const std::string place = "task " + (id.empty() ? std::to_string(file.entries.size()) : id);
-  if (entry.photo.empty()) entry.fault = place + ": it names no image";
-  if (is_short_row(task)) {
-    for (const Json& regions : task) {
-      if (regions.is_array()) read_results(regions, place, entry, file);
-    }
-  } else if (const Json* annotation = choose_annotation(task, place, entry)) {
-    read_results(list(*annotation, "result"), place, entry, file);
-  } else {
-    entry.labelled = false;
-    entry.notes.push_back(place + ": nobody has labelled it, so it is left out");
+void read_label_studio_task(const Json& task, LabelFile& file) { read_task({&task}, file); }
+
+void read_label_studio_tasks(const Json& tasks, LabelFile& file) {
+  std::vector<std::vector<const Json*>> rows;
+  std::map<std::string, size_t> by_photo;
+  for (const Json& task : tasks) {
+    const size_t own =
+        is_short_row(task) ? by_photo.try_emplace(photo_of(task), rows.size()).first->second : rows.size();
+    if (own == rows.size()) rows.emplace_back();
+    rows[own].push_back(&task);
   }
+  for (const auto& task : rows) read_task(task, file);
 }
 
 }  // namespace json_labels

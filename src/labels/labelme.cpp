@@ -1,11 +1,11 @@
-#include <yaml-cpp/binary.h>
+extern "C" {
+#include <libavutil/base64.h>
+}
 
 #include <algorithm>
 
 #include "core/boxes.h"
-#include "core/files.h"
 #include "core/text.h"
-#include "labels/class_names.h"
 #include "labels/json_labels.h"
 #include "labels/masks.h"
 #include "labels/outlines.h"
@@ -16,9 +16,15 @@ namespace {
 
 constexpr float kLineWidthPx = 3;
 
+/// Empty where it is damaged.
 std::string from_base64(const Json& value) {
-  const std::vector<unsigned char> bytes = YAML::DecodeBase64(text(value));
-  return {bytes.begin(), bytes.end()};
+  std::string bytes = text(value);
+  std::erase_if(bytes, [](char c) { return c == '\n' || c == '\r'; });
+  const std::string letters = bytes;
+  const int size =
+      av_base64_decode(reinterpret_cast<uint8_t*>(bytes.data()), letters.c_str(), static_cast<int>(bytes.size()));
+  bytes.resize(std::max(size, 0));
+  return bytes;
 }
 
 Mark read_shape(const Json& shape, const std::string& type) {
@@ -52,7 +58,6 @@ void read_labelme(const Json& root, LabelFile& file) {
       const std::string name = text(at(shape, "label"));
       const std::string type = lower_case(text(at(shape, "shape_type")));
       if (name.empty()) throw Error("'label' is missing");
-      if (is_background(name)) return;
       if (type == "point" || type == "points") {
         entry.notes.push_back(place + ": a point has no area, and is left out");
         return;
@@ -74,7 +79,10 @@ void read_labelme(const Json& root, LabelFile& file) {
 }  // namespace json_labels
 
 std::string read_embedded_photo(const fs::path& labelme_file) {
-  return json_labels::from_base64(json_labels::at(json_labels::parse(read_file(labelme_file)), "imageData"));
+  using namespace json_labels;
+  std::string bytes = from_base64(at(parse_json(read_file(labelme_file, kLimit)), "imageData"));
+  if (bytes.empty()) throw Error("{}: the photo inside it is damaged", labelme_file);
+  return bytes;
 }
 
 std::string labelme_text(const LabelledPhoto& photo, const std::vector<std::string>& classes) {

@@ -10,6 +10,7 @@
 #include "labels/find_labels.h"
 #include "labels/masks.h"
 #include "labels/outlines.h"
+#include "labels/run_lengths.h"
 #include "labels/split.h"
 #include "labels/write_set.h"
 #include "media/photo.h"
@@ -145,6 +146,53 @@ TEST(Masks, OfSeveralClassesNeedTheirNames) {
   }
 }
 
+TEST(Masks, TheVoidIsNoObject) {
+  const Scratch scratch;
+  cv::Mat3b colours(20, 30, cv::Vec3b());
+  colours.rowRange(4, 7) = cv::Vec3b(192, 224, 224);
+  colours.row(5) = cv::Vec3b(0, 0, 128);
+  write_image(scratch / "a.png", colours);
+  EXPECT_EQ(cv::countNonZero(read_mask(scratch / "a.png", {30, 20})), 30);
+  cv::Mat1b numbers(20, 30, uchar{0});
+  numbers.rowRange(4, 7) = 255;
+  numbers.row(5) = 1;
+  write_image(scratch / "a.png", numbers);
+  EXPECT_EQ(cv::sum(read_class_mask(scratch / "a.png", 2))[0], 30);
+  EXPECT_TRUE(refuses([&] { read_mask(scratch / "a.png", {30, 20}); }, "both 255 and small numbers"));
+}
+
+TEST(RunLengths, GiveAnyMaskBackExactly) {
+  for (uint64_t seed = 0; seed < 300; ++seed) {
+    Random random{seed};
+    const cv::Size size(random.integer(1, 30), random.integer(1, 30));
+    const cv::Rect part(cv::Point(random.integer(0, size.width), random.integer(0, size.height)),
+                        cv::Point(random.integer(0, size.width), random.integer(0, size.height)));
+    cv::Mat1b mask(size, 0);
+    if (!part.empty()) speckles(random, part.size()).copyTo(mask(part));
+    std::vector<int64_t> counts = {0};
+    for (const uchar pixel : cv::Mat1b(mask.t())) {
+      if ((pixel > 0) != (counts.size() % 2 == 0)) counts.push_back(0);
+      ++counts.back();
+    }
+    // The count of values, then their bits and those of four kinds of length, each less one; then a run for each pixel.
+    std::string bits = std::format("{:032b}00111{:016b}", 4 * size.area(), 0x1111);
+    for (const uchar pixel : mask) bits += std::format("10011{:08b}", pixel);
+    std::vector<uchar> packed(bits.size() / 8 + 1);
+    for (size_t i = 0; i < bits.size(); ++i) packed[i / 8] |= static_cast<unsigned>(bits[i] - '0') << (7 - i % 8);
+    for (const std::vector<Outline>& parts : {trace_coco_runs(counts, size), trace_brush(packed, size)}) {
+      cv::Mat1b again(size, 0);
+      fill(again, parts, 255);
+      ASSERT_EQ(cv::norm(mask, again), 0) << "seed " << seed;
+    }
+  }
+}
+
+TEST(RunLengths, CostWhatTheObjectDoesNotThePhoto) {
+  const cv::Size size(30'000, 30'000);
+  EXPECT_EQ(enclosing(trace_coco_runs({60'005, 3, size.area() - 60'008}, size).at(0)), cv::Rect2f(2, 5, 1, 3));
+  EXPECT_TRUE(refuses([&] { trace_coco_runs({0, size.area()}, size); }, "limit of 250 megapixels"));
+}
+
 TEST(Outlines, GiveAnyMaskBackExactly) {
   for (uint64_t seed = 0; seed < 300; ++seed) {
     Random random{seed};
@@ -157,7 +205,7 @@ TEST(Outlines, GiveAnyMaskBackExactly) {
 
 TEST(RoundTrips, KeepClassesAndCoordinatesInEachFormat) {
   using enum LabelFormat;
-  for (uint64_t seed = 0; seed < 6; ++seed) {
+  for (uint64_t seed = 0; seed < 20; ++seed) {
     const Scratch scratch;
     const bool boxes = seed % 2 == 0;
     const LabelledSet set = random_set(scratch, seed, boxes);

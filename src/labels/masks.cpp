@@ -11,6 +11,7 @@
 namespace hairline {
 namespace {
 
+constexpr int kVoid = 255;  // What Pascal VOC and others paint where the class is in doubt, as along borders.
 constexpr std::string_view kNameClasses = "list the classes in a classes.txt beside the folder of masks";
 
 /// Painting programs leave the background transparent, and the ink may then be of any colour, even black.
@@ -68,26 +69,43 @@ int palette_number(cv::Vec3b colour) {
   return number < 256 ? static_cast<int>(number) : -1;
 }
 
-/// Whether the light pixels are of more than one colour of that palette.
-bool has_class_colours(const cv::Mat& image) {
-  if (image.type() != CV_8UC3) return false;
+/// The numbers of an image's colours in that palette, without the background's. Empty where one is not in it.
+std::set<int> palette_numbers(const cv::Mat& image) {
+  if (image.type() != CV_8UC3) return {};
   std::set<int> numbers;
   cv::Vec3b last;
   for (const cv::Vec3b& colour : cv::Mat3b(image)) {
     if (colour == last) continue;
     last = colour;
-    numbers.insert(palette_number(colour));
+    if (*numbers.insert(palette_number(colour)).first < 0) return {};
   }
-  return !numbers.contains(-1) && numbers.size() - numbers.count(0) - numbers.count(255) > 1;
+  numbers.erase(0);
+  return numbers;
+}
+
+/// Whether an image holds class numbers up to `most` and the void, and nothing between.
+bool has_numbers_and_void(const cv::Mat& levels, double most) {
+  if (highest(levels) != kVoid) return false;
+  const int numbered = cv::countNonZero(levels) - cv::countNonZero(levels == kVoid);
+  return numbered > 0 && cv::countNonZero((levels > 0) & (levels <= most)) == numbered;
 }
 
 cv::Mat1b one_class(const fs::path& file, const cv::Mat& image) {
   constexpr double kMostClasses = 32;
-  const cv::Mat levels = brightest(image);
+  cv::Mat levels = brightest(image);
+  std::set<int> colours = palette_numbers(image);
+  if (colours.erase(kVoid) > 0) {
+    const cv::Scalar void_colour(192, 224, 224);
+    cv::Mat1b doubtful;
+    cv::inRange(image, void_colour, void_colour, doubtful);
+    levels.setTo(0, doubtful);
+  }
+  if (has_numbers_and_void(levels, kMostClasses))
+    throw Error("the mask {} holds both 255 and small numbers, and either may be the cracks; keep one value", file);
   const double top = highest(levels);
   const cv::Mat1b mask = levels > top / 2;
   const bool numbered = top > 1 && top <= kMostClasses && cv::countNonZero(levels == top) < cv::countNonZero(levels);
-  if (numbered || has_class_colours(image)) throw Error("the mask {} holds several classes; {}", file, kNameClasses);
+  if (numbered || colours.size() > 1) throw Error("the mask {} holds several classes; {}", file, kNameClasses);
   if (cv::countNonZero(mask) > 0.75 * static_cast<double>(mask.total())) {
     throw Error("the mask {} is mostly light; cracks must be light on black", file);
   }
@@ -96,17 +114,17 @@ cv::Mat1b one_class(const fs::path& file, const cv::Mat& image) {
 
 cv::Mat1b several_classes(const fs::path& file, const cv::Mat& image, int classes) {
   cv::Mat levels = brightest(image);
+  if (has_numbers_and_void(levels, classes)) levels.setTo(0, levels == kVoid);
   if (highest(levels) <= classes) return levels;
   if (image.type() != CV_8UC3) {
     throw Error("the mask {} holds the value {}, but {} classes are listed", file, highest(levels), classes);
   }
-  constexpr int kBorder = 255;  // What Pascal VOC paints between an object and the background.
   cv::Mat1b numbers(image.size(), 0);
   for (int y = 0; y < image.rows; ++y) {
     for (int x = 0; x < image.cols; ++x) {
       if (levels.at<uchar>(y, x) == 0) continue;
       const int number = palette_number(image.at<cv::Vec3b>(y, x));
-      if (number == kBorder) continue;
+      if (number == kVoid) continue;
       if (number < 0 || number > classes) {
         throw Error("the mask {} has a colour at {}, {} that is no class's; save it as class numbers", file, x, y);
       }

@@ -1,15 +1,47 @@
 #include "labels/run_lengths.h"
 
+#include <algorithm>
 #include <array>
 #include <opencv2/core.hpp>
 
-#include "core/error.h"
+#include "labels/outlines.h"
 
 namespace hairline {
 namespace {
 
 [[noreturn]] void refuse(cv::Size size) {
   throw Error("its run lengths do not make a mask of {} x {}", size.width, size.height);
+}
+
+/// Pixels that follow each other along the rows.
+struct Run {
+  int first;
+  int end;
+  uchar opacity = 255;
+};
+
+/// The pixels of some runs, cut to their box.
+struct Patch {
+  cv::Mat1b mask;
+  cv::Point origin;
+};
+
+Patch paint(const std::vector<Run>& runs, int row_length) {
+  constexpr int kMaxMegapixels = 250;
+  cv::Rect box;
+  for (const Run& run : runs) {
+    const int top = run.first / row_length;
+    const int rows = (run.end - 1) / row_length - top + 1;
+    box |=
+        rows > 1 ? cv::Rect(0, top, row_length, rows) : cv::Rect(run.first % row_length, top, run.end - run.first, 1);
+  }
+  if (box.area() > kMaxMegapixels * 1'000'000)
+    throw Error("its mask spans more than the limit of {} megapixels", kMaxMegapixels);
+  cv::Mat1b mask(box.size(), 0);
+  for (const Run& run : runs) {
+    std::fill_n(&mask(cv::Point(run.first % row_length, run.first / row_length) - box.tl()), run.end - run.first, 255);
+  }
+  return {mask, box.tl()};
 }
 
 }  // namespace
@@ -34,20 +66,23 @@ std::vector<int64_t> unpack_coco_counts(std::string_view packed) {
   return counts;
 }
 
-cv::Mat1b decode_coco_runs(const std::vector<int64_t>& counts, cv::Size size) {
+std::vector<Outline> trace_coco_runs(const std::vector<int64_t>& counts, cv::Size size) {
   if (size.empty()) refuse(size);
-  cv::Mat1b mask(size, 0);
-  int64_t done = 0;
-  for (size_t i = 0; i < counts.size(); done += counts[i++]) {
+  std::vector<Run> runs;
+  int done = 0;
+  for (size_t i = 0; i < counts.size(); ++i) {
     if (counts[i] < 0 || counts[i] > size.area() - done) refuse(size);
-    if (i % 2 == 0) continue;
-    for (auto at = static_cast<int>(done); at < done + counts[i]; ++at) mask(at % size.height, at / size.height) = 255;
+    const Run run{done, done + static_cast<int>(counts[i])};
+    if (i % 2 == 1 && run.end > run.first) runs.push_back(run);
+    done = run.end;
   }
   if (done != size.area()) refuse(size);
-  return mask;
+  if (runs.empty()) return {};
+  const auto [columns, origin] = paint(runs, size.height);
+  return trace_outlines(columns.t(), {origin.y, origin.x});
 }
 
-cv::Mat1b decode_brush(const std::vector<uchar>& packed, cv::Size size) {
+std::vector<Outline> trace_brush(const std::vector<uchar>& packed, cv::Size size) {
   size_t position = 0;
   const auto bits = [&](uint64_t count) {
     if (position + count > 8 * packed.size()) refuse(size);
@@ -61,19 +96,23 @@ cv::Mat1b decode_brush(const std::vector<uchar>& packed, cv::Size size) {
   std::array<uint64_t, 4> length_bits{};
   for (uint64_t& each : length_bits) each = bits(4) + 1;
 
-  cv::Mat1b opacity(size, 0);
+  std::vector<Run> runs;
   for (uint64_t done = 0; done < total;) {
     const bool repeats = bits(1) == 1;
     const uint64_t end = std::min(total, done + 1 + bits(length_bits[bits(2)]));
     while (done < end) {
       const uint64_t until = repeats ? end : done + 1;
-      std::fill(opacity.data + done / 4, opacity.data + until / 4, static_cast<uchar>(bits(value_bits)));
+      // The pixels whose fourth value is among these.
+      const Run run{static_cast<int>(done / 4), static_cast<int>(until / 4), static_cast<uchar>(bits(value_bits))};
+      if (run.opacity > 0 && run.end > run.first) runs.push_back(run);
       done = until;
     }
   }
-  double highest = 0;
-  cv::minMaxIdx(opacity, nullptr, &highest);
-  return opacity > highest / 2;
+  if (runs.empty()) return {};
+  const int highest = std::ranges::max(runs, {}, &Run::opacity).opacity;
+  std::erase_if(runs, [&](const Run& run) { return 2 * run.opacity <= highest; });
+  const auto [mask, origin] = paint(runs, size.width);
+  return trace_outlines(mask, origin);
 }
 
 }  // namespace hairline

@@ -40,11 +40,14 @@ Mark read_object(pugi::xml_node object, LabelFile& file) {
 }  // namespace
 
 void read_voc(std::string_view text, LabelFile& file) {
-  size_t counted = 0;
+  const char* next = std::to_address(text.begin());
+  ptrdiff_t counted = 0;
   size_t line = 1;
-  const auto place = [&](ptrdiff_t offset) {  // Asked in the file's order.
-    for (; counted < std::min(static_cast<size_t>(offset), text.size()); ++counted)
-      line += text[counted] == '\n' ? 1 : 0;
+  const auto place = [&](ptrdiff_t offset) {  // Asked in the file's order. Offsets leave out the zeros of UTF-16.
+    for (; counted < offset && next != std::to_address(text.end()); ++next) {
+      counted += *next != '\0' ? 1 : 0;
+      line += *next == '\n' ? 1 : 0;
+    }
     return std::format("line {}", line);
   };
   pugi::xml_document document;

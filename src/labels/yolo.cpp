@@ -2,6 +2,7 @@
 
 #include "core/boxes.h"
 #include "core/text.h"
+#include "core/text_file.h"
 #include "labels/formats.h"
 #include "labels/outlines.h"
 
@@ -42,14 +43,10 @@ Mark read_line(const std::vector<std::string_view>& words) {
 
 void read_yolo(std::string_view text, LabelFile& file) {
   Entry& entry = file.entries.emplace_back(Entry{.frame = kFractions});
-  const char* counted = text.data();
-  size_t number = 1;
-  for (const std::string_view line : split(trim(text), "\r\n")) {
-    number += std::count(counted, &line[0], '\n');
-    counted = &line[0];
-    const auto words = split(line.substr(0, line.find('#')), " \t");
+  for (Lines lines(text); const auto line = lines.next();) {
+    const auto words = split(line->substr(0, line->find('#')), " \t");
     if (words.empty()) continue;
-    entry.read_at(std::format("line {}", number), [&] { entry.marks.push_back(read_line(words)); });
+    entry.read_at(std::format("line {}", lines.number()), [&] { entry.marks.push_back(read_line(words)); });
     if (!entry.fault.empty()) break;
   }
   if (!entry.marks.empty()) file.format = LabelFormat::kYolo;

@@ -100,14 +100,16 @@ DatasetSummary check_dataset(const DatasetInput& input, const fs::path& output, 
   summary.copies = name_copies(data.set, groups);
   if (!output.empty()) {
     const FolderLock lock(output, {"plots"});
-    write_file(output / "plots/charts.svg", plot_dataset(data.set));
-    write_image(output / "plots/samples.jpg", draw_samples(data.set));
+    FileSet plots;
+    plots.add(output / "plots/charts.svg", plot_dataset(data.set));
+    plots.add(output / "plots/samples.jpg", encode_image(draw_samples(data.set), ".jpg"));
+    plots.commit();
   }
   return summary;
 }
 
 DatasetSummary convert_dataset(const DatasetInput& input, const ConvertOptions& options, const Progress& progress) {
-  NewFolder output(options.output, input.path);
+  NewFolder output(options.output, {input.path, input.find.photos});
   DatasetInput labels = input;
   std::optional<SurveyLabels> survey;
   if (is_survey(input)) {
@@ -126,7 +128,7 @@ DatasetSummary convert_dataset(const DatasetInput& input, const ConvertOptions& 
 
 DatasetSummary split_dataset(const DatasetInput& input, const SplitOptions& split, const ConvertOptions& options,
                              const Progress& progress) {
-  NewFolder output(options.output, input.path);
+  NewFolder output(options.output, {input.path, input.find.photos});
   Dataset data = load_dataset(input, split.quick ? PhotoDepth::kPixels : PhotoDepth::kFeatures, progress);
   require_photos(data, input.path);
   const auto groups = group_copies(data.likenesses, progress);

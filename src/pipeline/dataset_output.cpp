@@ -9,13 +9,16 @@ fs::path resolved(const fs::path& path) { return fs::weakly_canonical(fs::absolu
 
 }  // namespace
 
-NewFolder::NewFolder(const fs::path& path, const fs::path& input)
+NewFolder::NewFolder(const fs::path& path, const std::vector<fs::path>& inputs)
     : path_(resolved(path)), hidden_(path_.parent_path() / ("." + path_.filename().string() + ".hairline-draft")) {
   if (fs::exists(path_) && (!fs::is_directory(path_) || !fs::is_empty(path_) || path_ == fs::current_path())) {
     throw Error("{} is in use, and nothing is overwritten; give a new folder", path);
   }
-  const fs::path source = resolved(fs::is_directory(input) ? input : fs::absolute(input).parent_path());
-  inside_input_ = std::ranges::mismatch(source, path_).in1 == source.end();
+  for (const fs::path& input : inputs) {
+    if (input.empty()) continue;
+    const fs::path source = resolved(fs::is_directory(input) ? input : fs::absolute(input).parent_path());
+    inside_input_ = inside_input_ || std::ranges::mismatch(source, path_).in1 == source.end();
+  }
   lock_.emplace(hidden_);
   for (const fs::path& left : {draft(), scratch()}) fs::remove_all(left);  // What a killed run left.
 }

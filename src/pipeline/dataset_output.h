@@ -9,8 +9,8 @@ namespace hairline {
 /// A folder that is filled under a hidden name and then renamed, so that half a set is never taken for a whole one.
 class NewFolder {
  public:
-  /// Refuses a `path` that holds anything. One inside `input` is marked as output, so later runs pass over it.
-  NewFolder(const fs::path& path, const fs::path& input);
+  /// Refuses a `path` that holds anything. One among the `inputs` is marked as output, so later runs pass over it.
+  NewFolder(const fs::path& path, const std::vector<fs::path>& inputs);
   NewFolder(const NewFolder&) = delete;
   NewFolder& operator=(const NewFolder&) = delete;
   ~NewFolder();
@@ -23,7 +23,7 @@ class NewFolder {
  private:
   fs::path path_;
   fs::path hidden_;
-  bool inside_input_;
+  bool inside_input_ = false;
   std::optional<FolderLock> lock_;
 };
 
