@@ -47,6 +47,14 @@ def test_refuses_photos_that_cannot_fix_the_focal_length(tmp_path):
     assert "inner corners" in refusal(*start, "--board", "10x7", code=1)
 
 
+def test_overwrites_nothing_but_a_calibration(tmp_path):
+    (tmp_path / "data.yaml").write_text("names: [crack]")
+    start = ("calibrate", tmp_path, "--board", "9x6", "--square", "25mm", "-o")
+    assert "not overwritten" in refusal(*start, tmp_path / "data.yaml", code=1)
+    assert "must end in" in refusal(*start, tmp_path / "photo.jpg", code=2)
+    assert (tmp_path / "data.yaml").read_text() == "names: [crack]"
+
+
 def test_matches_the_published_calibration(data, tmp_path):
     run("calibrate", data / "chessboard", "--board", "9x6", "--square", "25mm", "-o", tmp_path / "camera.yml")
     focal, rms = read(tmp_path / "camera.yml")

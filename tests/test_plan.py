@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 from common import rows
-from conftest import refusal, run
+from conftest import files_of, refusal, run
 
 
 def test_the_papers_flight_is_too_coarse_to_grade(tmp_path):
@@ -24,3 +24,15 @@ def test_a_standard_sets_the_distance_for_the_users_own_drone(tmp_path):
     assert float(rows(tmp_path / "waypoints.csv")[0]["distance_m"]) == pytest.approx(20 * shown, rel=0.01)
     assert "too near to fly" in run(*start, "--standard", "aashto-psc").stdout
     assert "--distance" in refusal(*start, code=2)
+
+
+@pytest.mark.parametrize("name", ["waypoints.csv", "route.svg"])
+def test_replaces_an_earlier_plan_but_not_the_users_files(tmp_path, name):
+    start = ("plan", "--surface", "30mx8m", "-o", tmp_path, "--distance")
+    run(*start, "3m")
+    run(*start, "5m")
+    assert len(rows(tmp_path / "waypoints.csv")) == 24
+    (tmp_path / name).write_text("mine")
+    before = files_of(tmp_path)
+    assert "not overwritten" in refusal(*start, "3m", code=1)
+    assert files_of(tmp_path) == before

@@ -14,12 +14,22 @@ struct CalibrateArguments {
   Board board;
 };
 
+/// Only an earlier calibration may be replaced: a list of classes or a site file has the same ending.
+void check_output(const fs::path& file) {
+  if (const std::string extension = lower_case(file.extension().string());
+      extension != ".yml" && extension != ".yaml") {
+    throw UsageError("the output {} must end in .yml or .yaml", file);
+  }
+  try {
+    if (fs::exists(file)) read_calibration(file);
+  } catch (const Error&) {
+    throw Error("{} is not a calibration, and is not overwritten; give another name", file);
+  }
+}
+
 ExitCode run(const CalibrateArguments& arguments) {
   constexpr double kPoorRmsPx = 1.5;
-  if (const std::string extension = lower_case(arguments.output.extension().string());
-      extension != ".yml" && extension != ".yaml") {
-    throw UsageError("the output {} must end in .yml or .yaml", arguments.output);
-  }
+  check_output(arguments.output);
   const CalibrationResult result = calibrate(arguments.inputs, arguments.board, terminal_progress());
   write_calibration(arguments.output, result.calibration);
   for (const std::string& problem : result.unreadable) complain(problem);

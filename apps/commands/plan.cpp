@@ -23,6 +23,20 @@ double parse_shutter(const std::string& text) {
   return text.starts_with("1/") ? 1 / parse_in_range(text.substr(2), 1, 1e5) : parse_in_range(text, 1e-5, 1);
 }
 
+/// Replaces an earlier plan, but not the user's own files of these names.
+void write_plan(const FlightPlan& plan, cv::Size2d surface_mm, const fs::path& folder) {
+  const std::string table = waypoints_csv(plan);
+  const std::string drawing = route_svg(plan, surface_mm);
+  FileSet files;
+  for (const auto& [name, text, opening] : {std::tuple("waypoints.csv", &table, table.find('\n')),
+                                            std::tuple("route.svg", &drawing, drawing.find("height"))}) {
+    if (fs::exists(folder / name) && !read_file(folder / name).starts_with(text->substr(0, opening)))
+      throw Error("{} is not from 'hairline plan', and is not overwritten; choose another folder", folder / name);
+    files.add(folder / name, *text);
+  }
+  files.commit();
+}
+
 ExitCode run(PlanArguments arguments) {
   FlightRequest& request = arguments.request;
   if (!arguments.standard.empty()) {
@@ -40,11 +54,10 @@ ExitCode run(PlanArguments arguments) {
   if (chosen == names.end())
     throw UsageError("unknown drone '{}'; {}", arguments.drone, suggest(arguments.drone, names));
   const FlightPlan& plan = plans[chosen - names.begin()];
+  if (!arguments.output.empty()) write_plan(plan, request.surface_mm, arguments.output);
   std::cout << describe(plan) << '\n' << compare(plans);
-  if (arguments.output.empty()) return kDone;
-  write_file(arguments.output / "waypoints.csv", waypoints_csv(plan));
-  write_file(arguments.output / "route.svg", route_svg(plan, request.surface_mm));
-  std::cout << std::format("\nwaypoints.csv and route.svg are in {}\n", arguments.output.string());
+  if (!arguments.output.empty())
+    std::cout << std::format("\nwaypoints.csv and route.svg are in {}\n", arguments.output.string());
   return kDone;
 }
 
