@@ -26,9 +26,10 @@ export HAIRLINE := $(abspath $(BUILD))/bin/hairline
 export HAIRLINE_DATA := $(abspath $(DATA))
 
 CXX_FILES = $(wildcard apps/*.h apps/*.cpp apps/*/*.h apps/*/*.cpp src/*/*.h src/*/*.cpp include/*/*.h python/*.h \
-  python/*.cpp examples/*/*.cpp)
+  python/*.cpp examples/*/*.cpp fuzz/*.h fuzz/*.cpp)
 
 .PHONY: build configure demo test lint format model box-model slurm bench install package check-packages
+.PHONY: sanitize sanitize-threads fuzz
 
 build: configure
 	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target $(PROGRAMS)
@@ -63,6 +64,31 @@ test: configure
 	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS)
 	$(BUILD)/bin/hairline-tests --gtest_brief=1
 	$(ENV)/bin/pytest
+
+# The libraries are not instrumented, so the sanitizers see our code, and their calls of malloc, memcpy and the like.
+# They fill our vectors too, which the check of a vector's spare room would take for an overflow.
+sanitize fuzz: export ASAN_OPTIONS := detect_container_overflow=0:external_symbolizer_path=$(CURDIR)/build-sanitize/addr2line
+sanitize fuzz: export UBSAN_OPTIONS := print_stacktrace=1
+
+sanitize: build-sanitize/build.ninja
+	$(ENV)/bin/cmake --build build-sanitize -j $(JOBS)
+	build-sanitize/bin/hairline-tests --gtest_brief=1
+
+sanitize-threads: build-sanitize-threads/build.ninja
+	$(ENV)/bin/cmake --build build-sanitize-threads -j $(JOBS) --target hairline
+	TSAN_OPTIONS=external_symbolizer_path=$(CURDIR)/build-sanitize-threads/addr2line \
+	  HAIRLINE=$(CURDIR)/build-sanitize-threads/bin/hairline tests/threads.sh
+
+# Each program in turn, for FUZZ_SECONDS of processor time. An input that breaks one is saved in build-sanitize/corpus.
+FUZZ ?= $(filter-out fuzz,$(basename $(notdir $(wildcard fuzz/*.cpp))))
+FUZZ_SECONDS ?= 600
+fuzz: build-sanitize/build.ninja
+	$(ENV)/bin/cmake --build build-sanitize -j $(JOBS) --target $(FUZZ:%=fuzz-%)
+	ulimit -S -t $(FUZZ_SECONDS); for name in $(FUZZ); do \
+	  corpus=build-sanitize/corpus/$$name; mkdir -p $$corpus; echo "Fuzzing $$name"; \
+	  build-sanitize/bin/fuzz-$$name -verbosity=0 -print_funcs=0 -print_final_stats=1 -dict=fuzz/words.dict \
+	    -artifact_prefix=$$corpus- $$corpus || exit 1; \
+	done
 
 lint: configure
 	$(ENV)/bin/clang-format --dry-run --Werror $(CXX_FILES)
@@ -115,10 +141,22 @@ $(ENV)/.ready .env-bench/.ready .tools/rattler-build/.ready: | $(CONDA)
 	$(CONDA) env create --yes --quiet --prefix $(abspath $(@D)) --file $^
 	touch $@
 
+CONFIGURE = $(ENV)/bin/cmake -S . -B $(@D) -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH=$(ENV) \
+  -DCMAKE_CXX_COMPILER_LAUNCHER=$(ENV)/bin/ccache -DCMAKE_CXX_FLAGS="-isystem $(ENV)/include" \
+  -DCMAKE_BUILD_RPATH=$(ENV)/lib
+TRIPLE := $(MACHINE)-conda-linux-gnu
+
 configure: $(BUILD)/build.ninja
 	$(if $(CMAKE_FLAGS),$(ENV)/bin/cmake $(CMAKE_FLAGS) $(BUILD))
 $(BUILD)/build.ninja: $(ENV)/.ready
-	$(ENV)/bin/cmake -S . -B $(BUILD) -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH=$(ENV) \
-	  -DCMAKE_CXX_COMPILER=$(ENV)/bin/$(MACHINE)-conda-linux-gnu-g++ -DCMAKE_CXX_COMPILER_LAUNCHER=$(ENV)/bin/ccache \
-	  -DCMAKE_CXX_FLAGS="-isystem $(ENV)/include" -DCMAKE_BUILD_RPATH=$(ENV)/lib $(PARTS) $(CMAKE_FLAGS)
+	$(CONFIGURE) -DCMAKE_CXX_COMPILER=$(ENV)/bin/$(TRIPLE)-g++ $(PARTS) $(CMAKE_FLAGS)
+	touch $@
+
+# Clang takes the C++ library, the linker and the system root of the environment's GCC.
+build-sanitize/build.ninja: PARTS := -DHAIRLINE_SANITIZE=address,undefined
+build-sanitize-threads/build.ninja: PARTS := -DHAIRLINE_SANITIZE=thread -DHAIRLINE_TRAIN=OFF -DHAIRLINE_TESTS=OFF
+build-sanitize/build.ninja build-sanitize-threads/build.ninja: $(ENV)/.ready
+	$(CONFIGURE) -DCMAKE_CXX_COMPILER=$(ENV)/bin/clang++-22 -DCMAKE_CXX_COMPILER_TARGET=$(TRIPLE) \
+	  -DCMAKE_CXX_FLAGS_RELEASE="-O1 -gline-tables-only -DNDEBUG" -DHAIRLINE_PYTHON=OFF $(PARTS)
+	ln -sf $(ENV)/bin/$(TRIPLE)-addr2line $(@D)/addr2line
 	touch $@

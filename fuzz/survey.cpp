@@ -1,0 +1,24 @@
+// survey.json and review.json.
+
+#include "core/json.h"
+#include "fuzz.h"
+#include "report/read_survey.h"
+#include "report/review_json.h"
+
+namespace hairline::fuzz {
+
+std::vector<std::string> seeds() { return files_in("tests/stored", ".json"); }
+
+void read(std::string_view input) {
+  const fs::path file = saved("survey.json", input);
+  if (input.find("\"photos\"") == std::string_view::npos) {
+    to_text(review_json(read_review(file), true));
+    return;
+  }
+  const FiledSurvey survey = read_survey(file.parent_path(), input.size() % 8 != 0);
+  for (const FiledCrack& crack : survey.cracks) {
+    for (const FiledLine& line : crack.lines) require(!survey.photos.at(line.photo).size.empty());
+  }
+}
+
+}  // namespace hairline::fuzz
