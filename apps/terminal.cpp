@@ -21,6 +21,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 std::atomic<bool> stop_requested = false;
+bool trimming = true;
 
 /// Small results that stay scatter among large buffers that go, and the heap would grow with every photo.
 void trim_heap_now_and_then() {
@@ -31,6 +32,13 @@ void trim_heap_now_and_then() {
 }
 
 const char* clear_line() { return isatty(STDERR_FILENO) != 0 ? "\r\033[K" : ""; }
+
+/// ONNX Runtime passes on only the text of the exception that it met.
+bool is_out_of_memory(const std::exception& error) {
+  const auto* opencv = dynamic_cast<const cv::Exception*>(&error);
+  return opencv != nullptr ? opencv->code == cv::Error::StsNoMem
+                           : std::string_view(error.what()).find("std::bad_alloc") != std::string_view::npos;
+}
 
 std::string time_left(double seconds) {
   if (seconds < 90) return std::format("{:.0f} s", seconds);
@@ -43,7 +51,7 @@ Progress terminal_progress() {
   return [on_terminal = isatty(STDERR_FILENO) != 0, current = std::string(), first = size_t{0}, started = Clock::now(),
           shown = Clock::now()](std::string_view activity, size_t done, size_t total) mutable {
     if (stop_requested) throw StopRequest();
-    if (!activity.ends_with("Training")) trim_heap_now_and_then();  // Each step wants the same buffers again.
+    if (trimming) trim_heap_now_and_then();
     const auto now = Clock::now();
     if (activity != current || done <= first) {
       current = activity;
@@ -63,6 +71,8 @@ Progress terminal_progress() {
 }
 
 void give_threads_their_own_heaps() { mallopt(M_ARENA_MAX, 64); }
+
+void keep_freed_memory() { trimming = false; }
 
 void stop_on_signals() {
   struct sigaction action = {};
@@ -93,6 +103,10 @@ int run_program(const std::function<int()>& program) {
     complain(error.what());
     return kWrongUsage;
   } catch (const std::exception& error) {
+    if (is_out_of_memory(error)) {
+      complain("out of memory; each core holds a photo, so try fewer --threads");
+      return kFailed;
+    }
     const std::string message = error.what();
     complain(dynamic_cast<const Error*>(&error) != nullptr ? message : message.substr(0, message.find('\n')));
     return kFailed;

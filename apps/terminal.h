@@ -18,6 +18,10 @@ Progress terminal_progress();
 /// before any thread starts.
 void give_threads_their_own_heaps();
 
+/// For training, whose every step wants the same buffers again. Otherwise free memory goes back to the system now and
+/// then.
+void keep_freed_memory();
+
 /// From now on, Ctrl-C or SIGTERM makes `terminal_progress` throw `StopRequest`. A second one kills as usual.
 void stop_on_signals();
 

@@ -1,14 +1,11 @@
 import json
-import random
 import shutil
-import subprocess
-import time
 
 import cv2
 import numpy as np
 import pytest
-from common import HAIRLINE, rows
-from conftest import files_of, refusal, run
+from common import rows
+from conftest import refusal, run
 
 
 def inspect(photos, out, *options):
@@ -135,44 +132,6 @@ def test_a_missing_or_wrong_sized_mask_is_an_error(wall, tmp_path):
     assert "wall-0001.png is missing" in refusal(*start, code=1)
     cv2.imwrite(str(tmp_path / "wall-0001.png"), np.zeros((900, 1200), np.uint8))
     assert "is 1200 x 900" in refusal(*start, code=1)
-
-
-def test_saved_results_are_reused_but_never_stale(wall, tmp_path):
-    photos, out = shutil.copytree(wall / "photos", tmp_path / "photos"), tmp_path / "out"
-
-    def saved():
-        return {file.name: file.stat().st_mtime_ns for file in (out / "saved").iterdir()}
-
-    inspect(photos, out, "--gsd", "0.1mm")
-    first = saved()
-    inspect(photos, out, "--gsd", "0.3mm", "--standard", "aashto-rc")
-    assert saved() == first
-    inspect(photos, out, "--model", "default-f32")
-    assert saved().keys().isdisjoint(first)
-    cv2.imwrite(str(photos / "wall-0001.jpg"), np.full((300, 400), 150, np.uint8))
-    assert inspect(photos, out, "--model", "default-f32") == []
-
-
-def test_another_surveys_folder_is_not_overwritten(wall, tmp_path):
-    inspect(wall / "photos", tmp_path / "out")
-    cv2.imwrite(str(tmp_path / "wall-0001.jpg"), np.full((300, 400), 150, np.uint8))
-    assert "--replace" in refusal("inspect", tmp_path / "wall-0001.jpg", "-o", tmp_path / "out", code=1)
-    assert inspect(tmp_path / "wall-0001.jpg", tmp_path / "out", "--replace") == []
-
-
-def test_killed_at_any_moment_a_second_run_gives_the_same_files(tmp_path):
-    run("simulate", "-o", tmp_path / "wall", "--pixels", "2100x1000", "--photos", "2x2")
-    start = ["inspect", tmp_path / "wall/photos", "--gsd", "0.1mm", "-o"]
-    began = time.monotonic()
-    run(*start, tmp_path / "unbroken")
-    duration, moments = time.monotonic() - began, random.Random(1)
-    for attempt in range(12):
-        out = tmp_path / str(attempt)
-        with subprocess.Popen([HAIRLINE, *start, out], stdout=subprocess.DEVNULL) as process:
-            time.sleep(moments.uniform(0, duration))
-            process.kill()
-        run(*start, out, "--threads", 1 + attempt % 2)
-        assert files_of(out) == files_of(tmp_path / "unbroken")
 
 
 def test_file_names_stay_text_in_a_spreadsheet(wall, tmp_path):

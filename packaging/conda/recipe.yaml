@@ -29,6 +29,7 @@ outputs:
         - libabseil
         - libjpeg-turbo
         - libexif
+        - libheif
         - yaml-cpp
         - pugixml
         - ceres-solver
@@ -44,6 +45,7 @@ outputs:
         # The builds that are free of the GPL, and of a screen.
         - libopencv * headless*
         - ffmpeg * lgpl*
+        - libheif * lgpl*
         - ceres-solver * *lgpl*
 
   - package:

@@ -102,7 +102,8 @@ void run_job(int threads, const std::function<void()>& job) {
     const WithoutIpp plain;
     job();
   };
-  if (threads > 0 && threads < core_count()) {
+  if (threads == 0) threads = cv::getNumberOfCPUs();  // Which heeds a container's quota, as TBB does not.
+  if (threads < core_count()) {
     tbb::task_arena(threads).execute(plainly);
   } else {
     plainly();

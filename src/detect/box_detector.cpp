@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
+#include <span>
 
 #include "core/groups.h"
 #include "core/parallel.h"
@@ -22,23 +23,34 @@ std::vector<cv::Range> spans(int length, int tile) {
   return result;
 }
 
-std::vector<Box> run_on_tile(const Model& model, const cv::Mat3b& photo, cv::Rect tile, float least_confidence) {
+/// Takes the boxes of a tile that was shown at the size `fitted` back to the photo.
+std::vector<Box> in_photo(std::vector<Box> boxes, cv::Rect tile, cv::Size fitted, const BoxSettings& settings) {
   constexpr size_t kMostBoxes = 300;
-  const BoxSettings& settings = model.info.boxes;
-  const cv::Mat3b fitted = fit_longer_side(photo(tile), settings.input_px);
-  const cv::Mat3b input = pad_to_stride(fitted, model.info.stride);
-  std::vector<Box> boxes;
-  model.engine->run(input, [&](const std::vector<cv::Mat>& outputs) {
-    boxes = decode_boxes(model.info, outputs, input.size(), least_confidence);
-  });
-  const float across = static_cast<float>(tile.width) / static_cast<float>(fitted.cols);
-  const float down = static_cast<float>(tile.height) / static_cast<float>(fitted.rows);
+  const float across = static_cast<float>(tile.width) / static_cast<float>(fitted.width);
+  const float down = static_cast<float>(tile.height) / static_cast<float>(fitted.height);
   for (Box& box : boxes) {
     const cv::Rect2f scaled(box.rect.x * across, box.rect.y * down, box.rect.width * across, box.rect.height * down);
     box.rect = (scaled + cv::Point2f(tile.tl())) & cv::Rect2f(tile);
   }
   std::erase_if(boxes, [](const Box& box) { return box.rect.empty(); });
   return suppress(std::move(boxes), settings.nms, settings.nms_overlap, kMostBoxes);
+}
+
+/// The tiles of a photo are all of one size.
+void fill_batch(const Model& model, const cv::Mat3b& photo, std::span<TileBoxes> batch, float least_confidence) {
+  cv::Size fitted;
+  std::vector<cv::Mat3b> inputs;
+  for (const TileBoxes& tile : batch) {
+    const cv::Mat3b shown = fit_longer_side(photo(tile.tile), model.info.boxes.input_px);
+    fitted = shown.size();
+    inputs.push_back(pad_to_stride(shown, model.info.stride));
+  }
+  auto next = batch.begin();
+  model.engine->run_batch(inputs, [&](const std::vector<cv::Mat>& outputs) {
+    TileBoxes& tile = *next++;
+    tile.boxes = in_photo(decode_boxes(model.info, outputs, inputs[0].size(), least_confidence), tile.tile, fitted,
+                          model.info.boxes);
+  });
 }
 
 /// Either the two look alike where both tiles can see, or both run through that strip and meet there, as the parts of a
@@ -74,8 +86,12 @@ std::vector<TileBoxes> find_boxes(const Model& model, const cv::Mat3b& photo, fl
       tiles.push_back({{columns.start, rows.start, columns.size(), rows.size()}, {}});
     }
   }
-  parallel_for(tiles.size(),
-               [&](size_t i) { tiles[i].boxes = run_on_tile(model, photo, tiles[i].tile, least_confidence); });
+  const size_t side = model.info.boxes.input_px;
+  const size_t each = std::max<size_t>(1, model.engine->batch_pixels() / (side * side));
+  parallel_for((tiles.size() + each - 1) / each, [&](size_t batch) {
+    const size_t first = batch * each;
+    fill_batch(model, photo, std::span(tiles).subspan(first, std::min(each, tiles.size() - first)), least_confidence);
+  });
   return tiles;
 }
 

@@ -72,19 +72,15 @@ std::vector<Crack> decode_map(const cv::Mat1b& map, const Thresholds& thresholds
                                    return (dangles && mean_probability(map, chain) < 0.5) || is_formwork(map, chain);
                                  },
                              .trim = [&](const Polyline& chain) { return formwork_tail(map, chain); }};
-  std::vector<std::pair<double, Crack>> kept;
+  std::vector<Crack> kept;
   for (Crack& crack : trace(map, cvRound(255 * thresholds.pixel), options)) {
     Polyline points;
     for (const Branch& branch : crack.branches) points.insert(points.end(), branch.points.begin(), branch.points.end());
     crack.confidence = mean_probability(map, points);
-    const double size = length(crack);
-    if (evidence_px(map, points, size) >= thresholds.evidence_px) kept.emplace_back(size, std::move(crack));
+    if (evidence_px(map, points, length(crack)) >= thresholds.evidence_px) kept.push_back(std::move(crack));
   }
-  std::ranges::stable_sort(kept, std::greater(), [](const auto& entry) { return entry.first; });
-  std::vector<Crack> cracks;
-  cracks.reserve(kept.size());
-  for (auto& entry : kept) cracks.push_back(std::move(entry.second));
-  return cracks;
+  sort_longest_first(kept);
+  return kept;
 }
 
 }  // namespace hairline

@@ -2,6 +2,7 @@
 
 #include "core/crack.h"
 #include "detect/crack_map.h"
+#include "imaging/pyramid.h"
 
 namespace hairline {
 
@@ -11,9 +12,9 @@ struct Detections {
 };
 
 /// As `detect_cracks`, and also gives the boxes in which a box model found them.
-Detections detect_objects(const Model& model, const cv::Mat3b& photo, int tile_px = kDefaultTilePx);
+Detections detect_objects(const Model& model, const Pyramid& pyramid, int tile_px = kDefaultTilePx);
 
 /// Finds the cracks in a photo, longest first. Safe from several threads at once.
-std::vector<Crack> detect_cracks(const Model& model, const cv::Mat3b& photo, int tile_px = kDefaultTilePx);
+std::vector<Crack> detect_cracks(const Model& model, const Pyramid& pyramid, int tile_px = kDefaultTilePx);
 
 }  // namespace hairline

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <opencv2/calib3d.hpp>
 #include <opencv2/features2d.hpp>
 #include <opencv2/flann.hpp>
 #include <opencv2/imgproc.hpp>
@@ -55,29 +56,46 @@ struct Nearest {
 
 }  // namespace
 
-Features find_features(const cv::Mat3b& photo) {
+Features find_features(const Pyramid& pyramid) {
   constexpr int kMaxSide = 1200;
   constexpr int kMaxFeatures = 1500;
+  // SIFT doubles what it is given. At this size it takes a third of the time, and matches as many features.
+  constexpr double kMaxSiftSide = 700;
+  const cv::Mat3b& photo = pyramid.photo();
   Features features;
   while (std::max(photo.cols, photo.rows) > kMaxSide * features.reduction) features.reduction *= 2;
   if (std::min(photo.cols, photo.rows) < 32 * features.reduction) return features;
-  const cv::Mat1b copy = even_out(shrink(photo, features.reduction));
+  const cv::Mat1b copy = even_out(pyramid.shrunk(features.reduction));
   cv::resize(copy, features.texture, {}, 0.5, 0.5, cv::INTER_AREA);
 
+  const double share = std::min(1., kMaxSiftSide / std::max(copy.cols, copy.rows));
+  cv::Mat1b small;
+  cv::resize(copy, small, {}, share, share, cv::INTER_AREA);
   std::vector<cv::KeyPoint> found;
   cv::Mat1b descriptors;
   cv::SIFT::create(kMaxFeatures, 3, 0.06, 10, 1.6, CV_8U, true)
-      ->detectAndCompute(copy, cv::noArray(), found, descriptors);
+      ->detectAndCompute(small, cv::noArray(), found, descriptors);
   std::vector<int> order(found.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, std::greater(), [&](int i) {
     return std::tuple(found[i].response * found[i].size, found[i].pt.x, found[i].pt.y, found[i].angle);
   });
   for (const int i : order) {
-    features.points.push_back(enlarged(found[i].pt, features.reduction));
+    features.points.push_back(enlarged(found[i].pt, features.reduction / share));
     features.descriptors.push_back(descriptors.row(i));
   }
   return features;
+}
+
+std::optional<cv::Matx33d> fit_homography(const std::vector<Match>& matches, int method, double tolerance) {
+  Polyline in_a;
+  Polyline in_b;
+  for (const Match& match : matches) {
+    in_a.push_back(match.a);
+    in_b.push_back(match.b);
+  }
+  const cv::Mat fitted = cv::findHomography(in_a, in_b, method, tolerance);
+  return fitted.empty() ? std::nullopt : std::optional<cv::Matx33d>(fitted);
 }
 
 std::vector<Match> match_features(const Features& a, const Features& b) {

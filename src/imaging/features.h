@@ -1,9 +1,11 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <vector>
 
 #include "core/crack.h"
+#include "imaging/pyramid.h"
 
 namespace hairline {
 
@@ -16,13 +18,16 @@ struct Features {
   cv::Mat1b texture;      ///< The copy at half its size again.
 };
 
-Features find_features(const cv::Mat3b& photo);
+Features find_features(const Pyramid& pyramid);
 
 /// One place as two photos show it.
 struct Match {
   cv::Point2f a;
   cv::Point2f b;
 };
+
+/// The homography from their `a` to their `b`, by one of OpenCV's robust methods. Empty where none fits.
+std::optional<cv::Matx33d> fit_homography(const std::vector<Match>& matches, int method, double tolerance = 3);
 
 /// The features that are each other's nearest, and clearly nearer than the next. Some are still false.
 std::vector<Match> match_features(const Features& a, const Features& b);

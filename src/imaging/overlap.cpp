@@ -92,16 +92,10 @@ std::optional<PhotoOverlap> find_overlap(const Features& a, const Features& b) {
   std::vector<Match> matches = match_features(a, b);
   drop_overlay(matches, a);
   if (matches.size() < kMinMatches) return std::nullopt;
-  Polyline in_a;
-  Polyline in_b;
-  for (const Match& match : matches) {
-    in_a.push_back(match.a);
-    in_b.push_back(match.b);
-  }
   const double tolerance = kPlaneTolerance * b.reduction;
-  const cv::Mat fitted = cv::findHomography(in_a, in_b, cv::RANSAC, tolerance);
-  if (fitted.empty()) return std::nullopt;
-  const cv::Matx33d b_from_a = fitted;
+  const auto fitted = fit_homography(matches, cv::RANSAC, tolerance);
+  if (!fitted) return std::nullopt;
+  const cv::Matx33d b_from_a = *fitted;
 
   Polyline strays;
   for (const Match& match : matches) strays.push_back(match.b - transfer(b_from_a, match.a));

@@ -1,6 +1,7 @@
 #include "imaging/trace.h"
 
 #include <algorithm>
+#include <map>
 #include <numbers>
 #include <tuple>
 
@@ -221,6 +222,13 @@ std::vector<Crack> trace(const cv::Mat1b& image, int level, const TraceOptions& 
     for (const int index : network) crack.branches.push_back(to_branch(graph, graph.lines()[index], region, options));
   }
   return cracks;
+}
+
+void sort_longest_first(std::vector<Crack>& cracks) {
+  std::multimap<double, Crack, std::greater<>> by_length;
+  for (Crack& crack : cracks) by_length.emplace(length(crack), std::move(crack));
+  cracks.clear();
+  for (auto& entry : by_length) cracks.push_back(std::move(entry.second));
 }
 
 }  // namespace hairline

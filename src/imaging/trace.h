@@ -19,4 +19,6 @@ struct TraceOptions {
 /// Traces the pixels of `image` that are at least `level` as smooth centrelines, one crack for each connected network.
 std::vector<Crack> trace(const cv::Mat1b& image, int level, const TraceOptions& options = {});
 
+void sort_longest_first(std::vector<Crack>& cracks);
+
 }  // namespace hairline

@@ -1,7 +1,7 @@
 #include "media/metadata.h"
 
 #include "core/text.h"
-#include "media/exif.h"
+#include "media/find_exif.h"
 #include "media/xmp.h"
 
 namespace hairline {
@@ -73,6 +73,10 @@ std::optional<double> read_sensor_resolution(const Exif& exif) {
   return *per_unit / (unit == 2 ? 25.4 : unit == 3 ? 10 : 1);
 }
 
+bool is_thermal(const Xmp& xmp) {
+  return xmp.text("drone-dji:ImageSource") == "InfraredCamera" || xmp.text("Camera:BandName") == "LWIR";
+}
+
 }  // namespace
 
 std::optional<GeoPosition> checked_position(const GeoPosition& position) {
@@ -81,7 +85,7 @@ std::optional<GeoPosition> checked_position(const GeoPosition& position) {
 }
 
 Metadata read_metadata(std::string_view file_bytes) {
-  const Exif exif(file_bytes);
+  const Exif exif = find_exif(file_bytes);
   const Xmp xmp(file_bytes);
   const auto name = [&](int tag, const std::string& property) {
     const std::string text = exif.text(EXIF_IFD_0, tag);
@@ -102,7 +106,7 @@ Metadata read_metadata(std::string_view file_bytes) {
                                             xmp.number("drone-skydio:CalibratedFocalLength.X"))),
           .dewarp = read_dewarp(xmp),
           .dewarped = xmp.number("drone-dji:DewarpFlag") == 1,
-          .thermal = xmp.text("drone-dji:ImageSource") == "InfraredCamera",
+          .thermal = is_thermal(xmp),
           .position = read_position(exif, xmp),
           .rtk = xmp.number("drone-dji:RtkFlag") == 50,
           .attitude = read_attitude(xmp),

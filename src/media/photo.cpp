@@ -12,11 +12,17 @@
 #include <opencv2/imgcodecs.hpp>
 
 #include "core/files.h"
-#include "media/exif.h"
+#include "media/find_exif.h"
+#include "media/heif.h"
 #include "media/orientation.h"
+#include "media/photo_files.h"
 
 namespace hairline {
 namespace {
+
+// OpenCV's own limits, which it checks before it decodes.
+constexpr std::string_view kOverTheLimit =
+    "over the limit of 1,073 megapixels, or 1,048,576 pixels a side; cut it into parts that overlap";
 
 [[noreturn]] void refuse_jpeg(j_common_ptr decoder) {
   std::array<char, JMSG_LENGTH_MAX> message{};
@@ -43,10 +49,7 @@ cv::Mat3b decode_jpeg(std::string_view bytes) {
                                                                                           jpeg_destroy_decompress);
   jpeg_mem_src(&decoder, reinterpret_cast<const uchar*>(bytes.data()), bytes.size());
   jpeg_read_header(&decoder, TRUE);
-  if (int64_t{decoder.image_width} * decoder.image_height > kMaxPhotoPixels) {
-    throw UnreadablePhoto("{} x {} pixels is over the limit of {}", decoder.image_width, decoder.image_height,
-                          kMaxPhotoPixels);
-  }
+  check_photo_size(decoder.image_width, decoder.image_height);
   const bool cmyk = decoder.num_components == 4;
   if (!cmyk) decoder.out_color_space = JCS_EXT_BGR;
   jpeg_start_decompress(&decoder);
@@ -59,9 +62,35 @@ cv::Mat3b decode_jpeg(std::string_view bytes) {
   return cmyk ? cv::Mat3b() : cv::Mat3b(pixels);
 }
 
+cv::Mat3b decode_any(std::string_view bytes) {
+  if (is_heif(bytes)) return decode_heif(bytes);
+  if (bytes.starts_with("\xFF\xD8")) {
+    if (const cv::Mat3b stored = decode_jpeg(bytes); !stored.empty()) {
+      return Orientation(Exif(bytes).orientation()).upright(stored);
+    }
+  }
+  const cv::_InputArray file(reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size()));
+  if (!is_webp(bytes)) return cv::imdecode(file, cv::IMREAD_COLOR);
+  // OpenCV misses the orientation of some.
+  const cv::Mat3b stored = cv::imdecode(file, cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION);
+  return stored.empty() ? stored : Orientation(find_exif(bytes).orientation()).upright(stored);
+}
+
+void check_file_size(uintmax_t bytes) {
+  if (bytes > INT_MAX) throw UnreadablePhoto("the file is over the limit of 2 GiB; cut it into parts that overlap");
+}
+
 }  // namespace
 
+void check_photo_size(int64_t width, int64_t height) {
+  if (width * height > kMaxPhotoPixels) throw UnreadablePhoto("{} x {} pixels is {}", width, height, kOverTheLimit);
+}
+
 std::string read_photo_bytes(const fs::path& path) {
+  // A DNG is a TIFF whose first picture is a thumbnail, and would be read as that.
+  if (is_raw(path)) throw UnreadablePhoto("a raw file; develop it to JPEG or TIFF");
+  std::error_code unreadable;
+  if (const uintmax_t size = fs::file_size(path, unreadable); !unreadable) check_file_size(size);
   try {
     return read_file(path);
   } catch (const Error& error) {
@@ -71,26 +100,22 @@ std::string read_photo_bytes(const fs::path& path) {
 
 cv::Mat3b decode_photo(std::string_view bytes) {
   if (bytes.empty()) throw UnreadablePhoto("the file is empty");
-  if (bytes.size() > INT_MAX) throw UnreadablePhoto("the file is over the limit of 2 GiB");
-  if (bytes.starts_with("\xFF\xD8")) {
-    if (const cv::Mat3b stored = decode_jpeg(bytes); !stored.empty()) {
-      return Orientation(Exif(bytes).orientation()).upright(stored);
-    }
-  }
-  cv::Mat photo;
+  check_file_size(bytes.size());
+  cv::Mat3b photo;
   try {
-    photo =
-        cv::imdecode({reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size())}, cv::IMREAD_COLOR);
+    photo = decode_any(bytes);
   } catch (const cv::Exception& error) {
-    throw UnreadablePhoto("cannot be decoded: {}", error.err);
+    if (error.err.find("CV_IO_MAX_IMAGE") != std::string::npos) throw UnreadablePhoto("it is {}", kOverTheLimit);
+    throw UnreadablePhoto(
+        "{}: {}", error.code == cv::Error::StsNoMem ? "too large for the memory" : "cannot be decoded", error.err);
   }
-  if (photo.empty()) throw UnreadablePhoto("damaged, or not a JPEG, PNG, TIFF, WebP or BMP image");
+  if (photo.empty()) throw UnreadablePhoto("damaged, or not a JPEG, HEIC, PNG, TIFF, WebP or BMP image");
   return photo;
 }
 
 cv::Mat3b read_photo(const fs::path& path) {
   try {
-    return decode_photo(read_file(path));
+    return decode_photo(read_photo_bytes(path));
   } catch (const UnreadablePhoto& error) {
     throw Error("{}: {}", path, error.what());
   }

@@ -9,7 +9,10 @@ namespace hairline {
 
 inline constexpr int64_t kMaxPhotoPixels = int64_t{1} << 30U;
 
-/// The bytes of a photo's file. Throws `UnreadablePhoto`.
+/// Throws `UnreadablePhoto` past that limit.
+void check_photo_size(int64_t width, int64_t height);
+
+/// The bytes of a photo's file. Throws `UnreadablePhoto`, also for a raw file.
 std::string read_photo_bytes(const fs::path& path);
 
 /// Decodes to upright 8-bit blue, green and red. Throws `UnreadablePhoto`, also for a JPEG that is cut short.

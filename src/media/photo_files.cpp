@@ -17,6 +17,14 @@ struct Found {
   fs::path above;  ///< The absolute folder that `name` starts from.
 };
 
+/// Dot files, and the folders in which systems keep deleted files and thumbnails.
+bool is_hidden(const fs::path& path) {
+  static const std::set<std::string> folders = {"$recycle.bin", "system volume information", "lost+found", "@eadir",
+                                                "#recycle"};
+  const std::string name = lower_case(path.filename().string());
+  return name.starts_with('.') || folders.contains(name);
+}
+
 void search(const fs::path& folder, const fs::path& inside, const fs::path& root, bool videos,
             std::set<fs::path>& visited, std::vector<Found>& found) {
   if (!visited.insert(fs::canonical(folder)).second) return;  // Links can form circles.
@@ -24,10 +32,10 @@ void search(const fs::path& folder, const fs::path& inside, const fs::path& root
   const std::set<fs::path> entries(fs::directory_iterator(folder, error), fs::directory_iterator{});
   if (error) throw Error("cannot list {}: {}", folder, error.message());
   for (const fs::path& path : entries) {
-    if (path.filename().string().starts_with('.')) continue;
+    if (is_hidden(path)) continue;
     if (fs::is_directory(path, error)) {
       if (!is_output_folder(path)) search(path, inside / path.filename(), root, videos, visited, found);
-    } else if (looks_like_photo(path) || (videos && is_video(path))) {
+    } else if (looks_like_photo(path) || (videos && (is_video(path) || is_raw(path)))) {
       found.push_back({path, inside / path.filename(), root});
     }
   }
@@ -48,6 +56,15 @@ void make_names_unique(std::vector<Found>& found) {
   }
 }
 
+void drop_developed_raws(std::vector<Found>& found) {
+  const auto stem = [](const Found& file) { return lower_case(file.path.stem().string()); };
+  std::set<std::string> developed;
+  for (const Found& file : found) {
+    if (looks_like_photo(file.path)) developed.insert(stem(file));
+  }
+  std::erase_if(found, [&](const Found& file) { return is_raw(file.path) && developed.contains(stem(file)); });
+}
+
 std::vector<PhotoFile> find_files(const std::vector<fs::path>& inputs, const fs::path& except, bool videos) {
   std::vector<Found> found;
   std::set<fs::path> visited;
@@ -64,8 +81,10 @@ std::vector<PhotoFile> find_files(const std::vector<fs::path>& inputs, const fs:
     }
   }
   std::erase_if(found, [&](const Found& file) { return !visited.insert(file.above / file.name).second; });
+  drop_developed_raws(found);
   if (found.empty())
-    throw Error("no JPEG, PNG, TIFF, WebP or BMP photos{} in {}", videos ? ", and no videos," : "", join(searched));
+    throw Error("no JPEG, HEIC, PNG, TIFF, WebP or BMP photos{} in {}", videos ? ", and no videos," : "",
+                join(searched));
   make_names_unique(found);
 
   std::vector<PhotoFile> photos;
@@ -85,10 +104,28 @@ std::vector<PhotoFile> find_photos_and_videos(const std::vector<fs::path>& input
   return find_files(inputs, except, true);
 }
 
+void refuse_inputs_inside(const std::vector<PhotoFile>& files, const fs::path& output,
+                          const std::vector<std::string>& subfolders) {
+  for (const std::string& name : subfolders) {
+    if (!fs::is_directory(output / name)) continue;
+    const std::string folder = (fs::canonical(output / name) / "").string();
+    for (const PhotoFile& file : files) {
+      std::error_code missing;
+      if (!fs::canonical(file.path, missing).string().starts_with(folder)) continue;
+      throw UsageError("{} would be overwritten, since this run fills {}; choose another output folder", file.path,
+                       output / name);
+    }
+  }
+}
+
 bool looks_like_photo(const fs::path& path) {
-  // HEIC is listed so that such photos are reported as unreadable, not silently left out.
-  static const std::set<std::string> extensions = {".jpg",  ".jpeg", ".jpe", ".mpo",  ".png", ".tif",
-                                                   ".tiff", ".webp", ".bmp", ".heic", ".heif"};
+  static const std::set<std::string> extensions = {".jpg",  ".jpeg", ".jpe",  ".mpo",  ".png", ".tif", ".tiff",
+                                                   ".webp", ".bmp",  ".heic", ".heif", ".hif", ".jfif"};
+  return extensions.contains(lower_case(path.extension().string()));
+}
+
+bool is_raw(const fs::path& path) {
+  static const std::set<std::string> extensions = {".dng", ".arw", ".cr2", ".cr3", ".nef", ".orf", ".raf", ".rw2"};
   return extensions.contains(lower_case(path.extension().string()));
 }
 

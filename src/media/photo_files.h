@@ -13,16 +13,21 @@ struct PhotoFile {
   std::string name;
 };
 
-/// The files given and the photos anywhere inside the folders given, each once, sorted by name. Hidden files and
-/// Hairline's own output folders are passed over, as is the subfolder `except`. Throws when an input is missing or no
-/// photo is found.
+/// The files given and the photos anywhere inside the folders given, each once, sorted by name. Hidden files, the
+/// system's folders and Hairline's own are passed over, as is the subfolder `except`. Throws when an input is missing
+/// or no photo is found.
 std::vector<PhotoFile> find_photos(const std::vector<fs::path>& inputs, const fs::path& except = {});
 
-/// The same, with videos too.
+/// The same, with videos too, and with each raw file that has no photo of its name, so that it is not lost unnoticed.
 std::vector<PhotoFile> find_photos_and_videos(const std::vector<fs::path>& inputs, const fs::path& except = {});
 
-/// Both go by the extension.
+/// Throws where one of the `files` lies in those `subfolders` of `output`, whose files a run replaces or removes.
+void refuse_inputs_inside(const std::vector<PhotoFile>& files, const fs::path& output,
+                          const std::vector<std::string>& subfolders);
+
+/// These go by the extension.
 bool looks_like_photo(const fs::path& path);
+bool is_raw(const fs::path& path);
 bool is_video(const fs::path& path);
 
 /// The names of files that stand for each photo, such as masks: its name with the extension replaced. Photos that

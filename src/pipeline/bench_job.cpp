@@ -40,13 +40,14 @@ std::vector<StageTime> time_stages(const Model& model, const std::string& bytes,
     }
   });
   const double detecting = best_ms([&] { cracks = detect_cracks(model, photo); });
+  const Pyramid pyramid(photo);  // The later stages find its copies made, as they do in a survey.
   return {{"decoding", decoding},
           {"the network", network},
           {"wide cracks and tracing", std::max(0., detecting - network)},
           {"photo quality", best_ms([&] { assess_quality(photo); })},
           {"measuring widths", best_ms([&] { measured = measure_cracks(photo, cracks, false); })},
-          {"features for merging", best_ms([&] { find_features(photo); })},
-          {"the report's pictures", best_ms([&] { write_pictures(scratch, "photo", photo, measured); })}};
+          {"features for merging", best_ms([&] { find_features(pyramid); })},
+          {"the report's pictures", best_ms([&] { write_pictures(scratch, "photo", pyramid, measured); })}};
 }
 
 }  // namespace

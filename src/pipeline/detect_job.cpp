@@ -101,19 +101,14 @@ OptionList options_of(DetectOptions& options) {
 DetectSummary detect(const DetectOptions& options, const Progress& progress) {
   std::vector<PhotoFile> photos;
   std::vector<PhotoFile> videos;
-  for (PhotoFile& file : find_inputs(options.inputs))
-    (is_video(file.name) ? videos : photos).push_back(std::move(file));
+  const std::vector<PhotoFile> files = find_inputs(options.inputs);
+  for (const PhotoFile& file : files) (is_video(file.name) ? videos : photos).push_back(file);
   const Model model = load_model(options.detector.model, options.detector.device);
   std::vector<std::string> subfolders;
   if (options.masks) subfolders.emplace_back("masks");
   if (options.overlays) subfolders.emplace_back("overlays");
   if (!videos.empty()) subfolders.emplace_back("videos");
-  for (const PhotoFile& video : videos) {
-    const fs::path inside = is_live(video.path) ? "" : fs::proximate(video.path, options.output / "overlays");
-    if (options.overlays && !inside.empty() && *inside.begin() != "..") {
-      throw UsageError("{} would be overwritten by its own overlay; choose another output folder", video.path);
-    }
-  }
+  refuse_inputs_inside(files, options.output, subfolders);
   const FolderLock lock(options.output, subfolders);
 
   DetectSummary summary;

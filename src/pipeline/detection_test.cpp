@@ -1,6 +1,8 @@
+#include <atomic>
 #include <opencv2/imgproc.hpp>
 
 #include "core/testing.h"
+#include "detect/box_detector.h"
 #include "detect/detector.h"
 #include "detect/tiles.h"
 #include "imaging/draw.h"
@@ -23,7 +25,35 @@ double agreement(const std::vector<Crack>& cracks, const cv::Mat1b& mask, int to
   return compare_masks(draw_mask(cracks, mask.size()), mask, tolerance).centreline_iou();
 }
 
+/// Asks for batches, as an engine on a GPU does.
+struct BatchingEngine final : Engine {
+  void run(const cv::Mat3b& image, const Reader& read) const override { inner->run(image, read); }
+  void run_batch(const std::vector<cv::Mat3b>& images, const Reader& read) const override {
+    batched += images.size() > 1 ? images.size() : 0;
+    inner->run_batch(images, read);
+  }
+  [[nodiscard]] size_t batch_pixels() const override { return size_t{5} * 256 * 256; }
+  [[nodiscard]] ModelMetadata metadata() const override { return inner->metadata(); }
+  [[nodiscard]] std::string name() const override { return inner->name(); }
+
+  std::shared_ptr<const Engine> inner;
+  mutable std::atomic<size_t> batched = 0;
+};
+
 }  // namespace
+
+TEST(BoxModel, FindsTheSameInBatchesAsTileByTile) {
+  const cv::Mat3b photo = cracked_wall(8, 5, 12).photo(cv::Rect(0, 0, 1400, 1000));
+  Model model = load_model("improved-yolov4");
+  const std::vector<TileBoxes> singly = find_boxes(model, photo, 0.05F);
+  const auto engine = std::make_shared<BatchingEngine>();
+  engine->inner = std::exchange(model.engine, engine);
+  const std::vector<TileBoxes> together = find_boxes(model, photo, 0.05F);
+  ASSERT_EQ(engine->batched, singly.size());
+  EXPECT_FALSE(merge_tiles(singly, model.info.boxes).empty());
+  for (size_t i = 0; i < singly.size(); ++i)
+    EXPECT_TRUE(std::ranges::equal(singly[i].boxes, together[i].boxes, {}, &Box::rect, &Box::rect)) << i;
+}
 
 TEST(Tiles, CoverThePhotoOnceOnTheNetworksGrid) {
   Random random{1};

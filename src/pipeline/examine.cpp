@@ -36,7 +36,7 @@ std::vector<Crack> trace_mask(const fs::path& mask, std::string_view bytes, cons
     throw Error("{} has no mask: --from-masks leads to the photo itself", mask);
   std::vector<Crack> cracks = trace(decode_mask(bytes, mask, size), 1);
   std::erase_if(cracks, [](const Crack& crack) { return length(crack) < kShortestPx; });
-  std::ranges::stable_sort(cracks, std::greater(), [](const Crack& crack) { return length(crack); });
+  sort_longest_first(cracks);
   return cracks;
 }
 
@@ -63,8 +63,8 @@ class Examiner {
                                                   : "";
     photo.key = fingerprint(std::format("{} {} {} {}", HAIRLINE_VERSION, kAlgorithmVersion, photo.fingerprint, source));
 
-    std::optional<cv::Mat3b> decoded;
-    const auto pixels = [&] { return decoded ? *decoded : decoded.emplace(decode_photo(bytes)); };
+    std::optional<Pyramid> decoded;
+    const auto pixels = [&]() -> const Pyramid& { return decoded ? *decoded : decoded.emplace(decode_photo(bytes)); };
     auto result = load_result(saved_file(output_, photo, "result"));
     const auto present = [](const fs::path& file) { return fs::exists(file); };
     const bool whole =
@@ -75,19 +75,20 @@ class Examiner {
     }
     if (const fs::path file = saved_file(output_, photo, "markers"); needs.markers) {
       const auto markers = load_markers(file);
-      photo.markers = markers ? *markers : find_markers(pixels());
+      photo.markers = markers ? *markers : find_markers(pixels().photo());
       if (!markers) save_markers(file, photo.markers);
     }
   }
 
  private:
-  [[nodiscard]] PhotoResult work_out(const SurveyPhoto& photo, const cv::Mat3b& pixels, const fs::path& mask,
+  [[nodiscard]] PhotoResult work_out(const SurveyPhoto& photo, const Pyramid& pyramid, const fs::path& mask,
                                      std::string_view mask_bytes) const {
+    const cv::Mat3b& pixels = pyramid.photo();
     const std::vector<Crack> cracks =
-        model_ ? detect_cracks(*model_, pixels) : trace_mask(mask, mask_bytes, photo, pixels.size());
+        model_ ? detect_cracks(*model_, pyramid) : trace_mask(mask, mask_bytes, photo, pixels.size());
     PhotoResult result{
         .size = pixels.size(), .quality = assess_quality(pixels), .cracks = measure_cracks(pixels, cracks, !model_)};
-    result.detail_tiles = write_pictures(output_ / "assets", photo.key, pixels, result.cracks);
+    result.detail_tiles = write_pictures(output_ / "assets", photo.key, pyramid, result.cracks);
     save_result(saved_file(output_, photo, "result"), result);
     return result;
   }
@@ -124,12 +125,16 @@ void examine_photos(Survey& survey, const CrackSource& source, const fs::path& o
 }
 
 FeatureSource saved_features(const fs::path& output) {
-  return [output](const SurveyPhoto& photo) {
+  const auto whole = [output](const SurveyPhoto& photo) {
     auto features = load_features(saved_file(output, photo, "features"));
     if (!features)
       throw Error("{} was removed or damaged during the run; run again", saved_file(output, photo, "features"));
     return std::move(*features);
   };
+  const auto part = [](const SurveyPhoto& photo, cv::Rect area) {
+    return find_features(read_photo(photo.file.path)(area));
+  };
+  return {.whole = whole, .part = part};
 }
 
 void remove_unused_results(const Survey& survey, const fs::path& output) {

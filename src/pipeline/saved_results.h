@@ -9,7 +9,7 @@ namespace hairline {
 
 /// Raise this with any change to the code that alters a `PhotoResult`, its pictures, features or markers, or the
 /// frames that are picked from a video.
-inline constexpr int kAlgorithmVersion = 2;
+inline constexpr int kAlgorithmVersion = 3;
 
 /// Whether the file would load, for the price of reading it.
 bool is_whole(const fs::path& file);

@@ -54,8 +54,7 @@ bool is_reviewed_report(const fs::path& file) {
   return fs::exists(file) && read_file(file).find(kReviewedMark) != std::string::npos;
 }
 
-void write_report(const Survey& survey, const fs::path& folder) {
-  Assets assets(folder / "assets");
+std::string report_html(const Survey& survey, Assets& assets) {
   std::string program;
   for (const auto part :
        {embedded::viewer_js, embedded::table_js, embedded::profile_js, embedded::format_js, embedded::decisions_js,
@@ -63,18 +62,15 @@ void write_report(const Survey& survey, const fs::path& folder) {
     program += part();
   const std::string& structure = survey.site.cover.structure;
   const std::string draft = survey.draft_reason();
-  write_file(folder / "report.html",
-             fill_page(embedded::report_html(),
-                       {{"title", escape_markup(structure.empty() ? "Crack report" : "Crack report: " + structure)},
-                        {"mark", std::string(survey.review ? kReviewedMark : "")},
-                        {"style", std::string(embedded::report_css())},
-                        {"draft", draft.empty() ? "" : "DRAFT: " + draft},
-                        {"cover", cover_html(survey)},
-                        {"statements", statements_html(summarise(survey))},
-                        {"data", script_safe(page_data(survey, assets))},
-                        {"program", program}}));
-
-  assets.remove_the_rest();
+  return fill_page(embedded::report_html(),
+                   {{"title", escape_markup(structure.empty() ? "Crack report" : "Crack report: " + structure)},
+                    {"mark", std::string(survey.review ? kReviewedMark : "")},
+                    {"style", std::string(embedded::report_css())},
+                    {"draft", draft.empty() ? "" : "DRAFT: " + draft},
+                    {"cover", cover_html(survey)},
+                    {"statements", statements_html(summarise(survey))},
+                    {"data", script_safe(page_data(survey, assets))},
+                    {"program", program}});
 }
 
 }  // namespace hairline

@@ -2,13 +2,13 @@
 
 #include <map>
 
+#include "report/assets.h"
 #include "report/summary.h"
 
 namespace hairline {
 
-/// Writes report.html to `folder` and its scripts to `folder/assets`, where the photos' pictures already are, and
-/// removes the assets that it does not use.
-void write_report(const Survey& survey, const fs::path& folder);
+/// The text of report.html. Its scripts and maps go to `assets`, where the photos' pictures already are.
+std::string report_html(const Survey& survey, Assets& assets);
 
 /// Whether a report.html was written with a review.
 bool is_reviewed_report(const fs::path& file);

@@ -2,7 +2,6 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "imaging/sample.h"
 #include "media/photo.h"
 
 namespace hairline {
@@ -55,12 +54,13 @@ std::vector<fs::path> picture_files(const fs::path& assets, const std::string& k
   return files;
 }
 
-std::vector<cv::Point> write_pictures(const fs::path& assets, const std::string& key, const cv::Mat3b& photo,
+std::vector<cv::Point> write_pictures(const fs::path& assets, const std::string& key, const Pyramid& pyramid,
                                       const std::vector<MeasuredCrack>& cracks) {
+  const cv::Mat3b& photo = pyramid.photo();
   const int factor = preview_factor(photo.size());
   std::vector<cv::Point> tiles = factor > 1 ? tiles_near(cracks, photo.size()) : std::vector<cv::Point>();
   const std::vector<fs::path> files = picture_files(assets, key, tiles);
-  write_image(files[0], shrink(photo, factor), factor > 1 ? 80 : 90);
+  write_image(files[0], pyramid.shrunk(factor), factor > 1 ? 80 : 90);
   if (!tiles.empty()) write_image(files[1], pack(photo, tiles));
   return tiles;
 }

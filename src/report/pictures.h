@@ -1,8 +1,7 @@
 #pragma once
 
-#include <opencv2/core/mat.hpp>
-
 #include "core/error.h"
+#include "imaging/pyramid.h"
 #include "measure/stations.h"
 
 /// The report shows each photo as a small preview, overlaid near the cracks with squares at full resolution. That keeps
@@ -13,7 +12,7 @@ inline constexpr int kDetailTilePx = 128;
 
 /// Writes a photo's preview and its squares, packed into one picture. Returns each square's column and row in the
 /// photo.
-std::vector<cv::Point> write_pictures(const fs::path& assets, const std::string& key, const cv::Mat3b& photo,
+std::vector<cv::Point> write_pictures(const fs::path& assets, const std::string& key, const Pyramid& pyramid,
                                       const std::vector<MeasuredCrack>& cracks);
 
 /// How many times smaller than a photo its preview is.

@@ -6,6 +6,7 @@
 #include <opencv2/core/mat.hpp>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "runtime/device.h"
 
@@ -24,6 +25,12 @@ class Engine {
   virtual ~Engine() = default;
 
   virtual void run(const cv::Mat3b& image, const Reader& read) const = 0;
+  /// Runs images of one size, and reads their outputs in order.
+  virtual void run_batch(const std::vector<cv::Mat3b>& images, const Reader& read) const {
+    for (const cv::Mat3b& image : images) run(image, read);
+  }
+  /// How many pixels a batch should hold to keep the device busy. A processor does best with one image at a time.
+  [[nodiscard]] virtual size_t batch_pixels() const { return 0; }
   [[nodiscard]] virtual std::map<std::string, std::string> metadata() const = 0;
   /// The library, its version and the device.
   [[nodiscard]] virtual std::string name() const = 0;

@@ -1,6 +1,7 @@
 #include <onnxruntime_cxx_api.h>
 
 #include <array>
+#include <opencv2/core.hpp>
 
 #include "core/files.h"
 #include "runtime/engine.h"
@@ -68,39 +69,41 @@ Ort::Session open_session(std::string_view onnx, const std::string& origin, Devi
   }
 }
 
+/// The part of a result that belongs to one of the `count` items of its batch.
+cv::Mat output_of(Ort::Value& result, int64_t item, int64_t count) {
+  const auto info = result.GetTensorTypeAndShapeInfo();
+  const std::vector<int64_t> sizes = info.GetShape();
+  if (sizes.size() == 4 && sizes[0] == count) {
+    const int64_t start = item * sizes[1] * sizes[2] * sizes[3];
+    if (info.GetElementType() == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT)
+      return output_mat(sizes[1], sizes[2], sizes[3], result.GetTensorMutableData<float>() + start);
+    if (info.GetElementType() == ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8 && sizes[3] <= CV_CN_MAX) {
+      return {static_cast<int>(sizes[1]), static_cast<int>(sizes[2]), CV_8UC(static_cast<int>(sizes[3])),
+              result.GetTensorMutableData<uchar>() + start};
+    }
+  }
+  throw Error("the model's output is not floats or bytes of [batch, rows, columns, channels]");
+}
+
 class OnnxRuntime final : public Engine {
  public:
   OnnxRuntime(std::string_view onnx, const std::string& origin, Device device)
       : device_(device), session_(open_session(onnx, origin, device)), output_names_(session_.GetOutputNames()) {}
 
   void run(const cv::Mat3b& image, const Reader& read) const override {
-    const cv::Mat3b packed = image.isContinuous() ? image : image.clone();
-    const std::array<int64_t, 4> shape{1, packed.rows, packed.cols, 3};
-    const Ort::Value input = Ort::Value::CreateTensor(Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault),
-                                                      packed.data, packed.total() * 3, shape.data(), shape.size());
-    const char* input_name = "image";
-    std::vector<const char*> names;
-    names.reserve(output_names_.size());
-    for (const std::string& name : output_names_) names.push_back(name.c_str());
-    std::vector<Ort::Value> results =
-        session_.Run(Ort::RunOptions(), &input_name, &input, 1, names.data(), names.size());
-
-    std::vector<cv::Mat> outputs;
-    for (Ort::Value& result : results) {
-      const auto info = result.GetTensorTypeAndShapeInfo();
-      const std::vector<int64_t> sizes = info.GetShape();
-      if (sizes.size() == 4 && sizes[3] <= CV_CN_MAX && info.GetElementType() == ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8) {
-        outputs.emplace_back(static_cast<int>(sizes[1]), static_cast<int>(sizes[2]), CV_8UC(static_cast<int>(sizes[3])),
-                             result.GetTensorMutableRawData());
-        continue;
-      }
-      if (sizes.size() != 4 || info.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT) {
-        throw Error("the model's output is not floats or bytes of [batch, rows, columns, channels]");
-      }
-      outputs.push_back(output_mat(sizes[1], sizes[2], sizes[3], result.GetTensorMutableData<float>()));
-    }
-    read(outputs);
+    run_stacked(image.isContinuous() ? image : image.clone(), 1, read);
   }
+
+  void run_batch(const std::vector<cv::Mat3b>& images, const Reader& read) const override {
+    if (images.size() == 1) return run(images[0], read);
+    cv::Mat3b stacked;
+    cv::vconcat(images, stacked);
+    run_stacked(stacked, std::ssize(images), read);
+  }
+
+  /// Sixteen tiles of 416 px. Each thread's call has a CUDA stream of its own, so one's copying overlaps another's
+  /// work.
+  [[nodiscard]] size_t batch_pixels() const override { return device_.kind == Device::kCpu ? 0 : 16 * 416 * 416; }
 
   [[nodiscard]] std::map<std::string, std::string> metadata() const override {
     const Ort::AllocatorWithDefaultOptions allocator;
@@ -117,6 +120,25 @@ class OnnxRuntime final : public Engine {
   }
 
  private:
+  /// Images one above the other lie in memory as a batch does.
+  void run_stacked(const cv::Mat3b& stacked, int64_t count, const Reader& read) const {
+    const std::array<int64_t, 4> shape{count, stacked.rows / count, stacked.cols, 3};
+    const Ort::Value input = Ort::Value::CreateTensor(Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault),
+                                                      stacked.data, stacked.total() * 3, shape.data(), shape.size());
+    const char* input_name = "image";
+    std::vector<const char*> names;
+    names.reserve(output_names_.size());
+    for (const std::string& name : output_names_) names.push_back(name.c_str());
+    std::vector<Ort::Value> results =
+        session_.Run(Ort::RunOptions(), &input_name, &input, 1, names.data(), names.size());
+    for (int64_t item = 0; item < count; ++item) {
+      std::vector<cv::Mat> outputs;
+      outputs.reserve(results.size());
+      for (Ort::Value& result : results) outputs.push_back(output_of(result, item, count));
+      read(outputs);
+    }
+  }
+
   Device device_;
   mutable Ort::Session session_;  // Run is documented as safe from several threads, but is not const.
   std::vector<std::string> output_names_;

@@ -175,17 +175,11 @@ cv::Matx22d LocalWarp::stretch_at(cv::Point2f place) const {
 std::optional<Warp> Warp::fit(size_t sheet, const std::vector<Match>& ties, float grain, bool flat) {
   constexpr size_t kLeastTies = 12;
   if (ties.size() < kLeastTies) return std::nullopt;
-  Polyline from;
-  Polyline to;
-  for (const Match& tie : ties) {
-    from.push_back(tie.a);
-    to.push_back(tie.b);
-  }
-  const cv::Mat fitted = cv::findHomography(from, to, cv::LMEDS);
-  if (fitted.empty()) return std::nullopt;
-  Warp warp({.sheet = sheet, .homography = fitted}, (flat ? 200.F : 80.F) * grain, flat);
+  const auto fitted = fit_homography(ties, cv::LMEDS);
+  if (!fitted) return std::nullopt;
+  Warp warp({.sheet = sheet, .homography = *fitted}, (flat ? 200.F : 80.F) * grain, flat);
   cv::Rect2f box;
-  for (const cv::Point2f place : from) box |= cv::Rect2f(place, cv::Size2f(grain, grain));
+  for (const Match& tie : ties) box |= cv::Rect2f(tie.a, cv::Size2f(grain, grain));
   // Two flat faces differ by drift alone. A tie that is further off than that comes from a false match.
   const double limit = flat ? 30. * grain + 0.02 * std::max(box.width, box.height) : INFINITY;
   for (const Match& tie : ties) {

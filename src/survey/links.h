@@ -17,9 +17,14 @@ struct Link {
 };
 
 /// Fetches a photo's features, which are too large to hold for a whole survey.
-using FeatureSource = std::function<Features(const SurveyPhoto&)>;
+struct FeatureSource {
+  std::function<Features(const SurveyPhoto&)> whole;
+  /// Those of part of the photo, as if it were all of it. This is slow.
+  std::function<Features(const SurveyPhoto&, cv::Rect)> part;
+};
 
-/// Finds the overlaps among some photos. It tries each against a few that are next in name, near in position or alike.
+/// Finds the overlaps among some photos. It tries each against a few that are next in name, near in position or alike,
+/// and a zoom frame against the middle of its wide one.
 std::vector<Link> link_photos(const Survey& survey, const std::vector<size_t>& members, const FeatureSource& features,
                               const Progress& progress);
 

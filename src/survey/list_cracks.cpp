@@ -6,6 +6,7 @@
 
 #include "core/parallel.h"
 #include "survey/merge.h"
+#include "survey/shots.h"
 
 namespace hairline {
 namespace {
@@ -118,6 +119,20 @@ void merge_face(Survey& survey, size_t face, std::vector<PhotoCracks>& of_photos
   }
 }
 
+/// A zoom frame that could not be placed with its wide one shows the same cracks again.
+void flag_unplaced_zooms(Survey& survey) {
+  std::set<size_t> apart;
+  for (const Shot& shot : find_shots(survey)) {
+    if (survey.photos[shot.wide].face != survey.photos[shot.zoom].face) apart.insert(shot.zoom);
+  }
+  const auto is_apart = [&](Sighting sighting) { return apart.contains(sighting.photo); };
+  for (SurveyCrack& crack : survey.cracks) {
+    if (crack.may_repeat || std::ranges::none_of(crack.sightings, is_apart)) continue;
+    crack.may_repeat = true;
+    crack.notes.emplace_back("may repeat");
+  }
+}
+
 }  // namespace
 
 void list_cracks(Survey& survey) {
@@ -125,6 +140,7 @@ void list_cracks(Survey& survey) {
   parallel_for(of_photos.size(), [&](size_t i) { of_photos[i] = lay_out(survey, i); });
   for (size_t face = 0; face < survey.faces.size(); ++face) merge_face(survey, face, of_photos);
   for (PhotoCracks& cracks : of_photos) std::ranges::move(cracks.apart, std::back_inserter(survey.cracks));
+  flag_unplaced_zooms(survey);
   for (size_t i = 0; i < survey.cracks.size(); ++i) survey.cracks[i].id = i + 1;
   size_cracks(survey);
 }

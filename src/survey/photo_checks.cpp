@@ -6,6 +6,7 @@
 
 #include "camera/scale_sources.h"
 #include "core/text.h"
+#include "survey/shots.h"
 
 namespace hairline {
 namespace {
@@ -28,6 +29,26 @@ std::optional<KnownLength> known_length_of(const SurveyPhoto& photo, const Scale
   return std::nullopt;
 }
 
+/// DJI's older firmware says so only in the file's name.
+bool is_thermal(const SurveyPhoto& photo) {
+  const std::string name = lower_case(photo.file.path.stem().string());
+  return photo.metadata.thermal ||
+         (name.starts_with("dji_") && (name.ends_with("_t") || name.ends_with("_r") || name.ends_with("_thrm")));
+}
+
+void refuse_one_pixel_size_for_two_lenses(const Survey& survey) {
+  for (const Shot& shot : find_shots(survey)) {
+    const SurveyPhoto& wide = survey.photos[shot.wide];
+    const SurveyPhoto& zoom = survey.photos[shot.zoom];
+    const auto by_gsd = [](const SurveyPhoto& photo) { return photo.own_scale && photo.own_scale->source == "gsd"; };
+    if (!by_gsd(wide) || !by_gsd(zoom)) continue;
+    throw UsageError(
+        "one --gsd cannot hold for both {} and {}, the wide and zoom frames of a shot; give --distance, --marker or "
+        "--known-length instead, or inspect one kind of frame",
+        wide.file.name, zoom.file.name);
+  }
+}
+
 }  // namespace
 
 void screen_photos(Survey& survey, bool paper_rule) {
@@ -37,7 +58,7 @@ void screen_photos(Survey& survey, bool paper_rule) {
   for (SurveyPhoto& photo : survey.photos) {
     if (!photo.was_read()) continue;
     const auto [first, is_first] = first_with_content.try_emplace({photo.element, photo.key}, photo.file.name);
-    if (photo.metadata.thermal) {
+    if (is_thermal(photo)) {
       photo.mark(Status::kSkipped, "a thermal frame, which cannot show cracks");
     } else if (!is_first) {
       photo.mark(Status::kSkipped, "the same file as " + first->second);
@@ -80,6 +101,7 @@ void find_own_scales(Survey& survey, const std::vector<KnownCamera>& cameras) {
     photo.own_scale = std::move(found.scale);
     photo.scale_notes = std::move(found.notes);
   }
+  refuse_one_pixel_size_for_two_lenses(survey);
 }
 
 void rate_resolution(Survey& survey) {
