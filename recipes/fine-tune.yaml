@@ -1,4 +1,5 @@
 # Adapts the built-in model to your own labels in DATA/train: see docs/training.md.
+from: default
 sources:
   mine: {kind: labelled, path: train, zoom: [0.8, 1.25]}
   # Keeps alive what your photos lack, such as wide cracks, cables and writing.

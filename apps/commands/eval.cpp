@@ -51,7 +51,10 @@ ExitCode run(const EvalArguments& arguments, Model (*open)(const std::string&, D
   if (arguments.labelled.empty() && arguments.crack_free.empty()) {
     throw UsageError("give a labelled set, or --crack-free and a folder");
   }
+  if (arguments.labelled.empty() && !arguments.output.empty()) throw UsageError("-o: only a labelled set has curves");
   const Model model = open(arguments.model, arguments.device);
+  std::optional<FolderLock> lock;
+  if (!arguments.output.empty()) lock.emplace(arguments.output);
   Chart curves{.title = "Boxes at IoU 0.5", .x_label = "recall", .y_label = "precision"};
   Json records = {{"classes", model.info.classes},
                   {"images", Json::array()},
@@ -71,8 +74,10 @@ ExitCode run(const EvalArguments& arguments, Model (*open)(const std::string&, D
     print(folder, flagged.photos, {{"flagged", flagged.share}}, arguments.json);
   }
   if (!curves.series.empty()) {
-    write_file(arguments.output / "pr-curve.svg", plot_svg({curves}));
-    write_file(arguments.output / "scored-boxes.json", to_text(records));
+    FileSet files;
+    files.add(arguments.output / "pr-curve.svg", plot_svg({curves}));
+    files.add(arguments.output / "scored-boxes.json", to_text(records));
+    files.commit();
   }
   return kDone;
 }

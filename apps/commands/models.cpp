@@ -60,7 +60,7 @@ void add_models(CommandLine& line) {
   const auto arguments = std::make_shared<ModelsArguments>();
   line.add("models", "List the architectures, with their parameters, size and FLOPs", [=] { return run(*arguments); })
       .integer("--classes", arguments->design.classes, 1, 10'000, "How many classes the box models tell apart")
-      .number("--width", arguments->design.width, 0.05, 4, "Multiplies the box models' channels")
+      .number("--width", arguments->design.width, 0.01, 4, "Multiplies the layers' channels")
       .integer("--input-size", arguments->input_px, 0, 4096, "The side that FLOPs are counted at; 0 for each one's own")
       .flag("--json", arguments->json, "Print one JSON object for each");
 }

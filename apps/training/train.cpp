@@ -5,6 +5,7 @@
 
 #include "train/box_recipe.h"
 #include "train/recipe.h"
+#include "train/recipe_file.h"
 #include "training/commands.h"
 
 namespace hairline {
@@ -13,19 +14,26 @@ namespace {
 struct TrainArguments {
   fs::path recipe;
   fs::path data;
+  fs::path from;
   std::string variant;
   int epochs = 0;
   TrainOptions options;
 };
 
 TrainSummary train_either_kind(const TrainArguments& arguments) {
-  if (is_box_recipe(arguments.recipe)) {
-    BoxRecipe recipe = load_box_recipe(arguments.recipe, arguments.data, arguments.variant);
-    if (arguments.epochs > 0) recipe.set_epochs(arguments.epochs);
+  const auto train_by = [&](auto recipe) {
+    const fs::path& from = arguments.from;
+    if (!from.empty()) recipe.from = from == "default" ? from : fs::weakly_canonical(fs::absolute(from));
     return train(recipe, arguments.options, terminal_progress());
+  };
+  const RecipeFile file(arguments.recipe, arguments.data);
+  if (is_box_recipe(file)) {
+    BoxRecipe recipe = load_box_recipe(file, arguments.variant);
+    if (arguments.epochs > 0) recipe.set_epochs(arguments.epochs);
+    return train_by(recipe);
   }
   if (!arguments.variant.empty() || arguments.epochs > 0) throw UsageError("--variant and --epochs are for box models");
-  return train(load_recipe(arguments.recipe, arguments.data), arguments.options, terminal_progress());
+  return train_by(load_recipe(file));
 }
 
 ExitCode run(const TrainArguments& arguments) {
@@ -57,7 +65,7 @@ void add_train(CommandLine& line) {
       .option("--data", arguments->data, "Where the recipe's relative paths start (default: its own folder)")
       .option("--variant", arguments->variant, "One of a box recipe's variants")
       .integer("--epochs", arguments->epochs, 0, 100'000, "Share this many epochs among a box recipe's stages")
-      .option("--from", options.from, "Start from 'default', or from a run's folder or weights.safetensors")
+      .option("--from", arguments->from, "Start from 'default', or from a run's folder or weights.safetensors")
       .flag("--resume", options.resume, "Continue the run in the output folder")
       .integer("--checkpoint-every", options.checkpoint_every, 1, INT_MAX, "A dense model's steps between checkpoints");
   add_hardware(command, options.hardware);

@@ -1,14 +1,22 @@
 #include "graph/safetensors.h"
 
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "core/error.h"
+#include "core/files.h"
 
 namespace hairline::graph {
 
 static_assert(std::endian::native == std::endian::little, "safetensors files are little-endian");
+
+namespace {
+
+/// In the metadata of the files that we write: damage among the numbers would otherwise pass for weights.
+constexpr const char* kChecksum = "arrays_xxh128";
+
+}  // namespace
 
 std::string to_safetensors(const TensorFile& file) {
   nlohmann::json header = {{"__metadata__", file.metadata}};
@@ -18,6 +26,7 @@ std::string to_safetensors(const TensorFile& file) {
     data.append(reinterpret_cast<const char*>(array.values.data()), array.values.size() * sizeof(float));
     header[name] = {{"dtype", "F32"}, {"shape", array.shape}, {"data_offsets", {begin, data.size()}}};
   }
+  header["__metadata__"][kChecksum] = fingerprint(data);
   std::string text = header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   text.resize((text.size() + 7) / 8 * 8, ' ');
   const uint64_t size = text.size();
@@ -47,7 +56,7 @@ TensorFile from_safetensors(std::string_view bytes, const std::string& origin) {
       entry.at("shape").get_to(array.shape);
       const auto [begin, end] = entry.at("data_offsets").get<std::pair<size_t, size_t>>();
       double expected = sizeof(float);
-      for (const int64_t extent : array.shape) expected *= static_cast<double>(extent);
+      for (const int64_t extent : array.shape) expected *= extent < 0 ? NAN : static_cast<double>(extent);
       if (begin > end || end > data.size() || expected != static_cast<double>(end - begin)) throw damaged();
       array.values.resize((end - begin) / sizeof(float));
       data.copy(reinterpret_cast<char*>(array.values.data()), end - begin, begin);
@@ -55,6 +64,7 @@ TensorFile from_safetensors(std::string_view bytes, const std::string& origin) {
   } catch (const nlohmann::json::exception&) {
     throw damaged();
   }
+  if (const auto sum = file.metadata.extract(kChecksum); sum && sum.mapped() != fingerprint(data)) throw damaged();
   return file;
 }
 

@@ -27,6 +27,10 @@ Model load_model(const std::string& name_or_file, Device device) {
     }
     return with_tracer(open_model(embedded::improved_yolov4(), name_or_file));
   }
+  if (fs::is_regular_file(fs::path(name_or_file) / "model.int8.onnx"))
+    throw UsageError("{} is a run's folder; give its model.int8.onnx", name_or_file);
+  if (name_or_file.ends_with(".safetensors"))
+    throw UsageError("{} holds weights, not a model; make one with 'hairline export'", name_or_file);
   if (!fs::is_regular_file(name_or_file)) {
     throw UsageError("there is no model '{}'; give default, default-f32, improved-yolov4 or an .onnx file",
                      name_or_file);

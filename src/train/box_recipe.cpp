@@ -3,7 +3,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "core/text.h"
-#include "train/recipe_parts.h"
+#include "train/recipe_file.h"
 #include "train/transfer.h"
 
 namespace hairline {
@@ -11,7 +11,7 @@ namespace {
 
 /// Calls `visit(key, field, limits or names...)` for each key that holds one plain value, for reading and for writing.
 void for_each_key(auto& recipe, const auto& visit) {
-  visit("width", recipe.design.width, 0.05, 4.);
+  visit("width", recipe.design.width, kLeastWidth, kMostWidth);
   visit("attention", recipe.design.attention, attention_names());
   visit("anchors-per-level", recipe.design.anchors_per_level, 1, 12);
   visit("input-size", recipe.boxes.input_px, 64, 4096);
@@ -77,7 +77,7 @@ void read_anchors(const Setting& entry, BoxRecipe& recipe) {
 }
 
 /// Changes whatever `map` mentions.
-void apply(const Setting& map, const fs::path& base, BoxRecipe& recipe, std::vector<std::string> other_keys) {
+void apply(const Setting& map, const RecipeFile& file, BoxRecipe& recipe, std::vector<std::string> other_keys) {
   other_keys.insert(other_keys.end(),
                     {"architecture", "anchors", "train", "validation", "pretrained", "from", "stages"});
   for_each_key(recipe, [&](const char* key, auto&&...) { other_keys.emplace_back(key); });
@@ -92,9 +92,9 @@ void apply(const Setting& map, const fs::path& base, BoxRecipe& recipe, std::vec
     map["input-size"].fail(std::format("{} is not a multiple of {}", recipe.boxes.input_px, Architecture::kStride));
   }
   if (map.has("anchors")) read_anchors(map["anchors"], recipe);
-  if (map.has("train") || recipe.train.empty()) recipe.train = read_path(map["train"], base);
-  if (map.has("validation")) recipe.validation = read_path(map["validation"], base);
-  if (map.has("from")) recipe.from = read_path(map["from"], base);
+  if (map.has("train") || recipe.train.empty()) recipe.train = file.read_path(map["train"]);
+  if (map.has("validation")) recipe.validation = file.read_path(map["validation"]);
+  if (map.has("from")) recipe.from = file.read_start(map["from"]);
   if (map.has("pretrained")) {
     const Setting entry = map["pretrained"];
     const std::string word = lower_case(entry.text());
@@ -103,7 +103,7 @@ void apply(const Setting& map, const fs::path& base, BoxRecipe& recipe, std::vec
     recipe.pretrained = word == "none"              ? ""
                         : word == "imagenet"        ? listing.timm
                         : is_hub_name(entry.text()) ? entry.text()
-                                                    : read_path(entry, base).string();
+                                                    : file.read_path(entry).string();
   }
   if (map.has("stages") || recipe.stages.empty()) {
     recipe.stages.clear();
@@ -137,18 +137,18 @@ void BoxRecipe::set_epochs(int epochs) {
   std::erase_if(stages, [](const BoxStage& stage) { return stage.epochs == 0; });
 }
 
-bool is_box_recipe(const fs::path& file) {
-  const Setting root = Setting::load(file);
+bool is_box_recipe(const RecipeFile& file) {
+  const Setting& root = file.root;
   return root.has("architecture") &&
          build({.name = root["architecture"].as(find_architecture).name}).head != Head::kDense;
 }
 
-std::vector<BoxRecipe> load_box_recipes(const fs::path& file, const fs::path& data) {
-  if (!is_box_recipe(file)) throw Error("{} is not the recipe of a box model: its 'architecture' must name one", file);
-  const Setting root = Setting::load(file);
-  const fs::path base = data.empty() ? file.parent_path() : data;
-  std::vector<BoxRecipe> recipes = {{.name = file.stem(), .boxes = {.input_px = 0}}};
-  apply(root, base, recipes[0], {"variants"});
+std::vector<BoxRecipe> load_box_recipes(const RecipeFile& file) {
+  if (!is_box_recipe(file))
+    throw Error("{} is not the recipe of a box model: its 'architecture' must name one", file.path);
+  const Setting& root = file.root;
+  std::vector<BoxRecipe> recipes = {{.name = file.path.stem(), .boxes = {.input_px = 0}}};
+  apply(root, file, recipes[0], {"variants"});
   for (const Setting& variant : root.has("variants") ? root["variants"].entries() : std::vector<Setting>()) {
     const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_'; };
     if (variant.key().empty() || !std::ranges::all_of(variant.key(), plain)) {
@@ -156,18 +156,18 @@ std::vector<BoxRecipe> load_box_recipes(const fs::path& file, const fs::path& da
     }
     recipes.push_back(recipes[0]);
     recipes.back().name = variant.key();
-    apply(variant, base, recipes.back(), {});
+    apply(variant, file, recipes.back(), {});
   }
   return recipes;
 }
 
-BoxRecipe load_box_recipe(const fs::path& file, const fs::path& data, const std::string& variant) {
+BoxRecipe load_box_recipe(const RecipeFile& file, const std::string& variant) {
   std::vector<std::string> names;
-  for (const BoxRecipe& recipe : load_box_recipes(file, data)) {
+  for (const BoxRecipe& recipe : load_box_recipes(file)) {
     if (variant.empty() || lower_case(recipe.name) == lower_case(variant)) return recipe;
     names.push_back(recipe.name);
   }
-  throw UsageError("{} has no variant '{}'; {}", file, variant, suggest(variant, names));
+  throw UsageError("{} has no variant '{}'; {}", file.path, variant, suggest(variant, names));
 }
 
 std::string to_yaml(const BoxRecipe& recipe) {
@@ -181,7 +181,7 @@ std::string to_yaml(const BoxRecipe& recipe) {
   for (const cv::Size2f anchor : recipe.boxes.anchors)
     root["anchors"].push_back(std::vector{exact(anchor.width), exact(anchor.height)});
   root["anchors"].SetStyle(YAML::EmitterStyle::Flow);
-  root["train"] = recipe.train.string();
+  if (!recipe.train.empty()) root["train"] = recipe.train.string();
   if (!recipe.validation.empty()) root["validation"] = recipe.validation.string();
   if (!recipe.pretrained.empty()) root["pretrained"] = recipe.pretrained;
   if (!recipe.from.empty()) root["from"] = recipe.from.string();

@@ -8,6 +8,8 @@
 
 namespace hairline {
 
+struct RecipeFile;
+
 enum class BoxLoss : uint8_t { kCiou, kEiou, kFocalEiou };
 
 struct LossSettings {
@@ -60,14 +62,13 @@ struct BoxRecipe {
 };
 
 /// Whether a recipe file names a box model's architecture.
-bool is_box_recipe(const fs::path& file);
+bool is_box_recipe(const RecipeFile& file);
 
-/// The file's own recipe, and then each of its variants. Relative paths start from `data`, or from the file's folder
-/// where that is empty.
-std::vector<BoxRecipe> load_box_recipes(const fs::path& file, const fs::path& data = {});
+/// The file's own recipe, and then each of its variants.
+std::vector<BoxRecipe> load_box_recipes(const RecipeFile& file);
 
 /// The file's own recipe, or the `variant` of that name.
-BoxRecipe load_box_recipe(const fs::path& file, const fs::path& data, const std::string& variant);
+BoxRecipe load_box_recipe(const RecipeFile& file, const std::string& variant);
 
 /// A recipe file with every default filled in and every path absolute.
 std::string to_yaml(const BoxRecipe& recipe);

@@ -5,28 +5,11 @@
 
 #include "core/parallel.h"
 #include "detect/box_detector.h"
+#include "labels/outlines.h"
 #include "media/photo.h"
 
 namespace hairline {
 namespace {
-
-using Outline = std::vector<cv::Point2f>;
-
-/// The part of a polygon inside (0, 0) to `size`, by Sutherland and Hodgman's method.
-Outline clipped(Outline outline, cv::Size2f size) {
-  for (const cv::Vec3f& edge : {cv::Vec3f(1, 0, 0), {0, 1, 0}, {-1, 0, size.width}, {0, -1, size.height}}) {
-    const auto depth = [&](cv::Point2f point) { return edge.dot({point.x, point.y, 1}); };
-    Outline kept;
-    for (size_t i = 0; i < outline.size(); ++i) {
-      const cv::Point2f a = outline[i];
-      const cv::Point2f b = outline[(i + 1) % outline.size()];
-      if (depth(a) >= 0) kept.push_back(a);
-      if ((depth(a) >= 0) != (depth(b) >= 0)) kept.push_back(a + (b - a) * (depth(a) / (depth(a) - depth(b))));
-    }
-    outline = std::move(kept);
-  }
-  return outline;
-}
 
 /// Mirrors, turns and scales about the origin.
 cv::Matx22f random_pose(const Augmentation& augment, float scale, Random& random) {
@@ -79,7 +62,7 @@ void place(const BoxExample& example, const Augmentation& augment, cv::Rect area
                  area.size(), cv::INTER_LINEAR, cv::BORDER_CONSTANT, cv::Scalar::all(graph::kInputZero));
   for (Shape shape : example.shapes) {
     for (cv::Point2f& point : shape.outline) point = pose * point + shift;
-    const Outline seen = clipped(shape.outline, area.size());
+    const Outline seen = clip(shape.outline, area.size());
     if (seen.empty()) continue;
     const cv::Rect2f box = enclosing(seen);
     const bool sliver =

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/statistics.h"
+#include "train/checkpoint.h"
 #include "train/torch_network.h"
 
 namespace hairline {
@@ -21,6 +22,8 @@ std::vector<graph::Range> measure_ranges(const graph::Network& network, const st
     for (size_t i = 0; i < count; ++i) {
       lows[i].push_back(values[i].min().item<float>());
       highs[i].push_back(values[i].max().item<float>());
+      if (!std::isfinite(highs[i].back() - lows[i].back()))
+        throw Diverged("the network's values are not finite on real photos, so it has no INT8 model");
     }
   }
   std::vector<graph::Range> ranges;

@@ -2,9 +2,16 @@
 
 #include "core/error.h"
 #include "runtime/model.h"
+#include "train/provenance.h"
 #include "zoo/architectures.h"
 
 namespace hairline {
+
+/// A loss, a gradient or a weight is not finite.
+class Diverged : public Error {
+ public:
+  using Error::Error;
+};
 
 /// What a run keeps for `--resume`, beside the averaged weights.
 struct TrainingState {
@@ -24,8 +31,15 @@ struct Checkpoint {
   Design design;
   ModelInfo info;  ///< What its exported models will say of themselves.
   graph::Weights weights;
+  Provenance provenance;
   TrainingState state;
 };
+
+inline constexpr const char* kWeightsFile = "weights.safetensors";  ///< Written last, so it marks a finished run.
+inline constexpr const char* kCheckpointFile = "checkpoint.safetensors";
+
+/// Whether every number in it is.
+bool is_finite(const Checkpoint& checkpoint);
 
 /// The description of a dense network.
 ModelInfo dense_info(const std::string& architecture, const Thresholds& thresholds, const std::string& credit);
@@ -37,6 +51,7 @@ Design design_of(ModelMetadata metadata, const std::string& origin);
 std::string to_bytes(const Checkpoint& checkpoint);
 
 /// `source` is a file, a finished run's folder, or `default` for the built-in model's weights.
+std::string checkpoint_bytes(const fs::path& source);
 Checkpoint load_checkpoint(const fs::path& source);
 
 }  // namespace hairline

@@ -11,6 +11,8 @@
 #include "media/photo.h"
 #include "pipeline/eval_job.h"
 #include "pipeline/models.h"
+#include "train/export.h"
+#include "train/recipe_file.h"
 #include "train/torch_model.h"
 
 namespace hairline {
@@ -18,14 +20,16 @@ namespace {
 
 struct Entry {
   std::string name;
-  fs::path source;
+  fs::path run;  ///< Where it is trained, unless it was given.
+  std::optional<Model> given;
 };
 
 /// On a processor a run is timed as it is deployed, in INT8. On a GPU its weights run on LibTorch.
-fs::path model_of(const fs::path& source, const Hardware& hardware) {
-  if (!fs::is_directory(source)) return source;
-  const bool exported = hardware.device == "cpu" && fs::exists(source / "model.int8.onnx");
-  return source / (exported ? "model.int8.onnx" : "weights.safetensors");
+Model open_source(const fs::path& source, const Hardware& hardware) {
+  if (!fs::is_directory(source)) return load_any_model(source, hardware);
+  const fs::path exported = model_file(source, Precision::kInt8);
+  if (hardware.device == "cpu" && fs::exists(exported)) return load_any_model(exported, hardware);
+  return with_tracer(torch_model(load_checkpoint(source), hardware));
 }
 
 /// From decoded photos to boxes, with every core busy: the best of three rounds of a second or more.
@@ -55,22 +59,29 @@ double frames_per_second(const Model& model, const std::vector<cv::Mat3b>& photo
 std::string compare(const CompareOptions& options, const Progress& progress) {
   constexpr size_t kTimedPhotos = 16;
   const StudyOptions& study = options.study;
-  const Hardware hardware = resolve(study.hardware);
+  // One stream for each core, as in use.
+  const Hardware hardware = resolve({study.hardware.device, study.hardware.precision, 1});
   const LabelledSet test = read_labelled_set(options.test);
   std::vector<Entry> entries;
   std::vector<BoxRecipe> recipes;
+  // A mistyped name, or a test of other classes, should not cost the hours of training.
   for (const fs::path& model : options.models) {
     if (const std::string kind = lower_case(model.extension().string()); kind != ".yaml" && kind != ".yml") {
-      load_any_model(model_of(model, hardware), hardware);  // A mistyped name should not cost the hours of training.
-      entries.push_back({model, model});
+      Model given = open_source(model, hardware);
+      match_classes(test.classes, given.info.classes);
+      entries.push_back({.name = model, .given = std::move(given)});
       continue;
     }
-    for (const BoxRecipe& recipe : load_box_recipes(model, study.data)) {
+    for (const BoxRecipe& recipe : load_box_recipes({model, study.data})) {
+      if (recipes.empty() || recipe.train != recipes.back().train)
+        match_classes(test.classes, read_labelled_set(recipe.train).classes);
       recipes.push_back(recipe);
-      entries.push_back({recipe.name, study.output / recipe.name});
+      entries.push_back({.name = recipe.name, .run = study.output / recipe.name});
     }
   }
+  const FolderLock lock = lock_study(study);
   train_all(recipes, study, progress);
+  resolve(hardware);  // Training has set LibTorch's threads.
   if (study.shard.is_set()) return study.shard.done_message("the table");
 
   std::vector<cv::Mat3b> photos;
@@ -84,12 +95,11 @@ std::string compare(const CompareOptions& options, const Progress& progress) {
                                "input_px", "gflops", "fps", "run_on"}) {
       row[column] = nullptr;
     }
-    if (has_diverged(entry.source)) {
+    if (!entry.given && has_diverged(entry.run)) {
       row["run_on"] = "diverged in training";
       continue;
     }
-    // One stream for each core, as in use.
-    const Model model = load_any_model(model_of(entry.source, hardware), {hardware.device, hardware.precision, 1});
+    const Model model = entry.given ? *entry.given : open_source(entry.run, hardware);
     const SetScore score = score_labelled(model, test, kDefaultTolerancePx, progress);
     const int stride = Architecture::kStride;
     const int input_px = model.info.head != Head::kDense
@@ -110,8 +120,11 @@ std::string compare(const CompareOptions& options, const Progress& progress) {
                 {"run_on", std::format("{}, {}", model.engine->name(), model.info.precision)}});
     curves.series.push_back({entry.name, score.boxes.curve});
   }
-  write_file(study.output / "pr-curves.svg", plot_svg({curves}));
-  return write_table(study.output / "comparison", rows);
+  FileSet files;
+  files.add(study.output / "pr-curves.svg", plot_svg({curves}));
+  std::string table = add_table(files, study.output / "comparison", rows);
+  files.commit();
+  return table;
 }
 
 }  // namespace hairline

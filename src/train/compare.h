@@ -5,8 +5,8 @@
 namespace hairline {
 
 struct CompareOptions {
-  std::vector<fs::path>
-      models;  ///< Shipped models, model files, runs' folders, and box recipes, which are trained first.
+  /// Shipped models, model files, runs' folders, and box recipes, which are trained first.
+  std::vector<fs::path> models;
   fs::path test;
   StudyOptions study;
 };

@@ -8,7 +8,6 @@
 #include "detect/decode.h"
 #include "imaging/draw.h"
 #include "imaging/thinning.h"
-#include "labels/labelled_set.h"
 #include "media/photo.h"
 #include "media/photo_files.h"
 
@@ -38,21 +37,24 @@ cv::Mat1b predict_from_four_views(const Model& model, const cv::Mat3b& photo) {
 
 }  // namespace
 
-Examples load_examples(SourceKind kind, const fs::path& folder, const Progress& progress) {
-  std::vector<LabelledPhoto> files;
+LabelledSet list_examples(SourceKind kind, const fs::path& folder) {
+  LabelledSet set;
   if (kind == SourceKind::kLabelled) {
-    const LabelledSet set = read_labelled_set(folder);
-    for (int label = 0; label < std::ssize(set.classes); ++label) {
-      if (is_crack_class(set.classes, label)) continue;
-      throw Error(
-          "{} labels '{}' too, which would be learned as cracks; leave it out with 'hairline dataset convert "
-          "--classes'",
-          folder, set.classes[label]);
-    }
-    files = set.photos;
+    set = read_labelled_set(folder);
   } else if (kind != SourceKind::kRendered) {
-    for (const PhotoFile& file : find_photos({folder})) files.push_back({.photo = file.path});
+    for (const PhotoFile& file : find_photos({folder})) set.photos.push_back({.photo = file.path});
   }
+  for (int label = 0; label < std::ssize(set.classes); ++label) {
+    if (is_crack_class(set.classes, label)) continue;
+    throw Error(
+        "{} labels '{}' too, which would be learned as cracks; leave it out with 'hairline dataset convert --classes'",
+        folder, set.classes[label]);
+  }
+  return set;
+}
+
+Examples load_examples(SourceKind kind, const fs::path& folder, const Progress& progress) {
+  const std::vector<LabelledPhoto> files = list_examples(kind, folder).photos;
   Examples examples(files.size());
   parallel_for(files.size(), "Reading photos", progress, [&](size_t i) {
     examples[i].photo = read_photo(files[i].photo);

@@ -3,6 +3,7 @@
 #include <opencv2/core/mat.hpp>
 
 #include "core/progress.h"
+#include "labels/labelled_set.h"
 #include "train/recipe.h"
 
 namespace hairline {
@@ -16,6 +17,9 @@ struct Example {
 };
 
 using Examples = std::vector<Example>;
+
+/// A source's files. Only a labelled one's have labels.
+LabelledSet list_examples(SourceKind kind, const fs::path& folder);
 
 Examples load_examples(SourceKind kind, const fs::path& folder, const Progress& progress);
 

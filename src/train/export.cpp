@@ -29,13 +29,13 @@ std::string export_model(const Checkpoint& checkpoint, Precision precision, cons
   return graph::write_onnx(network, describe(checkpoint.design, info), ranges);
 }
 
-std::vector<cv::Mat3b> calibration_inputs(const ModelInfo& info, const std::vector<fs::path>& photos) {
+std::vector<cv::Mat3b> calibration_inputs(const ModelInfo& info, const std::vector<LabelledPhoto>& photos) {
   constexpr size_t kMost = 128;
   constexpr int kDenseSide = 512;
   std::vector<cv::Mat3b> inputs;
   const size_t count = std::min(photos.size(), kMost);
   for (size_t i = 0; i < count; ++i) {
-    const cv::Mat3b photo = read_photo(photos[i * photos.size() / count]);
+    const cv::Mat3b photo = read_photo(photos[i * photos.size() / count].photo);
     const int side = info.head == Head::kDense ? kDenseSide : info.boxes.photo_px;
     const cv::Size size(std::min(side, photo.cols), std::min(side, photo.rows));
     const cv::Mat3b middle = photo({cv::Point(photo.size() - size) / 2, size});
@@ -45,13 +45,19 @@ std::vector<cv::Mat3b> calibration_inputs(const ModelInfo& info, const std::vect
   return inputs;
 }
 
+fs::path model_file(const fs::path& run, Precision precision) {
+  return run / std::format("model.{}.onnx", precision_names()[static_cast<size_t>(precision)]);
+}
+
 std::pair<std::string, std::string> write_models(const Checkpoint& result, const std::vector<cv::Mat3b>& calibration,
                                                  const fs::path& folder) {
-  std::pair models(export_model(result, Precision::kF32), export_model(result, Precision::kInt8, calibration));
-  write_file(folder / "model.f32.onnx", models.first);
-  write_file(folder / "model.int8.onnx", models.second);
-  write_file(folder / "weights.safetensors", to_bytes(result));
-  return models;
+  const bool finished = fs::exists(folder / kWeightsFile);
+  const fs::path f32 = model_file(folder, Precision::kF32);
+  const fs::path int8 = model_file(folder, Precision::kInt8);
+  if (!finished || !fs::exists(int8)) write_file(int8, export_model(result, Precision::kInt8, calibration));
+  if (!finished || !fs::exists(f32)) write_file(f32, export_model(result, Precision::kF32));
+  if (!finished) write_file(folder / kWeightsFile, to_bytes(result));
+  return {read_file(f32), read_file(int8)};
 }
 
 }  // namespace hairline

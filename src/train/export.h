@@ -2,6 +2,7 @@
 
 #include <opencv2/core/mat.hpp>
 
+#include "labels/labelled_set.h"
 #include "train/checkpoint.h"
 
 namespace hairline {
@@ -14,9 +15,13 @@ std::string export_model(const Checkpoint& checkpoint, Precision precision,
                          const std::vector<cv::Mat3b>& calibration = {});
 
 /// Inputs for calibration, cut from up to 128 of the `photos` as the model would see them.
-std::vector<cv::Mat3b> calibration_inputs(const ModelInfo& info, const std::vector<fs::path>& photos);
+std::vector<cv::Mat3b> calibration_inputs(const ModelInfo& info, const std::vector<LabelledPhoto>& photos);
+
+/// Where a run keeps its own model of that precision.
+fs::path model_file(const fs::path& run, Precision precision);
 
 /// Writes a finished run's model.f32.onnx and model.int8.onnx, whose bytes it returns, and then weights.safetensors.
+/// Where it had finished before, only what is missing is written.
 std::pair<std::string, std::string> write_models(const Checkpoint& result, const std::vector<cv::Mat3b>& calibration,
                                                  const fs::path& folder);
 

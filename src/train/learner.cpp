@@ -35,16 +35,18 @@ void Learner::freeze_backbone(bool frozen) {
   }
 }
 
+void Learner::require_finite(bool finite, std::string_view what) const {
+  if (finite) return;
+  throw Diverged("{} is not finite at step {}; the last checkpoint is kept. Try a lower learning-rate", what, step_);
+}
+
 void Learner::limit_gradient() {
   std::vector<at::Tensor> gradients;
   for (auto& [name, weight] : live_) {
     if (weight.grad().defined()) gradients.push_back(weight.grad());
   }
   const auto length = at::stack(at::_foreach_norm(gradients)).norm().item<double>();
-  if (!std::isfinite(length)) {
-    throw Diverged("the gradient is not finite at step {}; the last checkpoint is kept. Try a lower learning-rate",
-                   step_);
-  }
+  require_finite(std::isfinite(length), "the gradient");
   if (length > optimiser_.max_gradient) at::_foreach_mul_(gradients, optimiser_.max_gradient / length);
 }
 
@@ -81,9 +83,7 @@ double Learner::learn(const cv::Mat3b& photos, double learning_rate, const Objec
   const at::Tensor loss = objective(live_, to_input(photos, photos.rows / photos.cols, device_, precision_));
   const auto value = loss.item<double>();
   ++step_;
-  if (!std::isfinite(value)) {
-    throw Diverged("the loss is not finite at step {}; the last checkpoint is kept. Try a lower learning-rate", step_);
-  }
+  require_finite(std::isfinite(value), "the loss");
   loss.backward();
 
   const at::NoGradGuard no_gradients;
@@ -100,6 +100,7 @@ void Learner::save_to(Checkpoint& checkpoint) const {
   checkpoint.state.live = to_weights(live_);
   checkpoint.state.first_moments = to_weights(first_moments_);
   checkpoint.state.second_moments = to_weights(second_moments_);
+  require_finite(is_finite(checkpoint), "a weight");  // The loss would show that only at the next step.
 }
 
 std::vector<cv::Mat3b> unstack(const cv::Mat3b& photos) {

@@ -10,12 +10,6 @@
 
 namespace hairline {
 
-/// The loss is not finite.
-class Diverged : public Error {
- public:
-  using Error::Error;
-};
-
 /// A network's weights on a device, with their optimiser and their moving average.
 class Learner {
  public:
@@ -30,10 +24,11 @@ class Learner {
   /// Takes one step on square `photos`, stacked one below the other, and returns the loss before it. Throws `Diverged`.
   double learn(const cv::Mat3b& photos, double learning_rate, const Objective& objective);
 
-  /// Writes the step, the weights and the optimiser's state into `checkpoint`.
+  /// Writes the step, the weights and the optimiser's state into `checkpoint`. Throws `Diverged`.
   void save_to(Checkpoint& checkpoint) const;
 
  private:
+  void require_finite(bool finite, std::string_view what) const;
   void limit_gradient();
   void update(bool filters, double learning_rate);
 

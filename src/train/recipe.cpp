@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "core/text.h"
-#include "train/recipe_parts.h"
+#include "train/recipe_file.h"
 #include "zoo/architectures.h"
 
 namespace hairline {
@@ -23,12 +23,12 @@ size_t find_source(const Setting& where, const std::string& name, const std::vec
   where.fail(std::format("no source above is called '{}'; {}", name, suggest(name, names)));
 }
 
-Source read_source(const Setting& entry, const std::vector<Source>& earlier, const fs::path& base) {
+Source read_source(const Setting& entry, const std::vector<Source>& earlier, const RecipeFile& file) {
   entry.allow_only({"kind", "path", "zoom", "backgrounds", "surroundings", "cuttings"});
   Source source{.name = entry.key(), .kind = static_cast<SourceKind>(entry["kind"].choice(kind_names()))};
   if (source.kind != SourceKind::kRendered) {
     entry.allow_only({"kind", "path", "zoom"});
-    source.path = read_path(entry["path"], base);
+    source.path = file.read_path(entry["path"]);
   } else {
     entry.allow_only({"kind", "zoom", "backgrounds", "surroundings", "cuttings"});
   }
@@ -101,13 +101,14 @@ int Recipe::total_steps() const {
   return std::transform_reduce(stages.begin(), stages.end(), 0, std::plus(), std::mem_fn(&Stage::steps));
 }
 
-Recipe load_recipe(const fs::path& file, const fs::path& data) {
-  const Setting root = Setting::load(file);
-  root.allow_only({"architecture", "seed", "weight-decay", "threshold", "evidence-px", "max-gap-px", "credit",
-                   "validation", "sources", "stages"});
-  const fs::path base = data.empty() ? file.parent_path() : data;
+Recipe load_recipe(const RecipeFile& file) {
+  const Setting& root = file.root;
+  root.allow_only({"architecture", "width", "from", "seed", "weight-decay", "threshold", "evidence-px", "max-gap-px",
+                   "credit", "validation", "sources", "stages"});
   Recipe recipe;
   if (root.has("architecture")) recipe.architecture = root["architecture"].as(find_architecture).name;
+  if (root.has("width")) recipe.width = root["width"].number(kLeastWidth, kMostWidth);
+  if (root.has("from")) recipe.from = file.read_start(root["from"]);
   if (root.has("seed")) recipe.seed = root["seed"].integer(0, INT_MAX);
   if (root.has("weight-decay")) recipe.weight_decay = root["weight-decay"].number(0, 1);
   Thresholds& thresholds = recipe.thresholds;
@@ -116,17 +117,19 @@ Recipe load_recipe(const fs::path& file, const fs::path& data) {
   if (root.has("max-gap-px")) thresholds.max_gap_px = static_cast<float>(root["max-gap-px"].number(0, 1e3));
   if (root.has("credit")) recipe.credit = root["credit"].text();
   for (const Setting& entry : root["sources"].entries())
-    recipe.sources.push_back(read_source(entry, recipe.sources, base));
+    recipe.sources.push_back(read_source(entry, recipe.sources, file));
   if (recipe.sources.empty()) root["sources"].fail("give at least one source");
   for (const Setting& entry : root["stages"].items()) recipe.stages.push_back(read_stage(entry, recipe));
   if (recipe.stages.empty() || recipe.stages.size() > 100) root["stages"].fail("give from 1 to 100 stages");
-  if (root.has("validation")) recipe.validation = read_path(root["validation"], base);
+  if (root.has("validation")) recipe.validation = file.read_path(root["validation"]);
   return recipe;
 }
 
 std::string to_yaml(const Recipe& recipe) {
   YAML::Node root;
   root["architecture"] = recipe.architecture;
+  root["width"] = exact(recipe.width);
+  if (!recipe.from.empty()) root["from"] = recipe.from.string();
   root["seed"] = recipe.seed;
   root["weight-decay"] = exact(recipe.weight_decay);
   root["threshold"] = exact(recipe.thresholds.pixel);

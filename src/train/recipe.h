@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -9,6 +8,8 @@
 #include "train/schedule.h"
 
 namespace hairline {
+
+struct RecipeFile;
 
 enum class SourceKind : uint8_t {
   kLabelled,   ///< Photos with masks or YOLO polygons.
@@ -40,6 +41,8 @@ struct Stage {
 /// Everything that decides what a training run learns. docs/training.md lists the keys.
 struct Recipe {
   std::string architecture = "dense";
+  double width = 1;
+  fs::path from;  ///< For `transfer_from_run`. Empty to start from scratch.
   int seed = 1;
   double weight_decay = 0.02;
   Thresholds thresholds;
@@ -51,8 +54,7 @@ struct Recipe {
   [[nodiscard]] int total_steps() const;
 };
 
-/// Relative paths start from `data`, or from the recipe's folder where that is empty.
-Recipe load_recipe(const fs::path& file, const fs::path& data = {});
+Recipe load_recipe(const RecipeFile& file);
 
 /// A recipe file with every default filled in and every path absolute.
 std::string to_yaml(const Recipe& recipe);

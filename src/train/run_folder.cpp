@@ -10,47 +10,54 @@ namespace hairline {
 namespace {
 
 constexpr const char* kSettings = "settings.yaml";
-constexpr const char* kCheckpoint = "checkpoint.safetensors";
+constexpr std::string_view kSettingsStart = "# Hairline ";
 
-fs::path checked(const fs::path& folder, const std::string& recipe, bool resume) {
+fs::path checked(const fs::path& folder, bool resume) {
   const auto visible = [](const fs::directory_entry& entry) {
     return !entry.path().filename().string().starts_with('.');
   };
   if (!fs::is_directory(folder) || std::ranges::none_of(fs::directory_iterator(folder), visible)) return folder;
-  if (!fs::exists(folder / kSettings))
-    throw Error("{} is not empty and holds no training run; choose another folder", folder);
+  if (!is_run_folder(folder)) throw Error("{} is not empty and holds no training run; choose another folder", folder);
   if (!resume) throw Error("{} holds an earlier run; continue it with --resume or choose another folder", folder);
-  if (!read_file(folder / kSettings).ends_with(recipe)) {
-    throw Error("the run in {} has other settings; resume it with {} as the recipe", folder, folder / kSettings);
-  }
   return folder;
 }
 
 }  // namespace
 
-RunFolder::RunFolder(const fs::path& folder, std::string recipe, bool resume)
-    : folder_(checked(folder, recipe, resume)), recipe_(std::move(recipe)), lock_(folder) {}
-
-std::optional<Checkpoint> RunFolder::last_checkpoint() const {
-  if (!fs::exists(file(kCheckpoint))) return std::nullopt;
-  return load_checkpoint(file(kCheckpoint));
+bool is_run_folder(const fs::path& folder) {
+  return fs::exists(folder / kCheckpointFile) || fs::exists(folder / kWeightsFile) ||
+         (fs::is_regular_file(folder / kSettings) && read_file(folder / kSettings).starts_with(kSettingsStart));
 }
 
-void RunFolder::save_settings(const Design& design, int input_px, const Hardware& hardware,
-                              const fs::path& start) const {
-  const Cost found = cost(design, input_px);
+RunFolder::RunFolder(const fs::path& folder, bool resume) : folder_(checked(folder, resume)), lock_(folder) {
+  checked(folder, resume);  // Another run may have come and gone before the lock.
+}
+
+std::optional<Checkpoint> RunFolder::last_checkpoint(const Provenance& provenance) const {
+  if (!fs::exists(file(kCheckpointFile))) {
+    if (!fs::exists(file(kWeightsFile))) return std::nullopt;
+    throw Error("the run in {} has finished, and has no {} to resume; choose another folder", folder_, kCheckpointFile);
+  }
+  Checkpoint last = load_checkpoint(file(kCheckpointFile));
+  require_same_run(folder_, last.provenance, provenance);
+  return last;
+}
+
+void RunFolder::begin(const Checkpoint& start, const std::string& recipe, int input_px,
+                      const Hardware& hardware) const {
+  const Cost found = cost(start.design, input_px);
   write_file(file(kSettings),
-             std::format("# Hairline {}, device {}, {}, {}, from {}\n# {} parameters, {:.2f} GFLOPs at {} px\n{}",
+             std::format("{}{}, device {}, {}, {}\n# {} parameters, {:.2f} GFLOPs at {} px\n{}", kSettingsStart,
                          HAIRLINE_VERSION, hardware.device, hardware.precision, count_of(hardware.threads, "thread"),
-                         start.empty() ? "scratch" : start.string(), found.parameters,
-                         static_cast<double>(found.flops) / 1e9, input_px, recipe_));
+                         found.parameters, static_cast<double>(found.flops) / 1e9, input_px, recipe));
+  save(start);
 }
 
 void RunFolder::save(const Checkpoint& checkpoint) const {
   const bool dense = checkpoint.info.head == Head::kDense;
-  write_file(file(kCheckpoint), to_bytes(checkpoint));
-  write_file(file("metrics.csv"), std::format("step,stage,learning_rate,loss,validation_{}\n{}",
-                                              dense ? "centreline_iou" : "ap50", checkpoint.state.metrics));
+  FileSet files;
+  files.add(file("metrics.csv"), std::format("step,stage,learning_rate,loss,validation_{}\n{}",
+                                             dense ? "centreline_iou" : "ap50", checkpoint.state.metrics));
   std::vector<Chart> charts = {{"Learning rate", "step"},
                                {"Training loss", "step"},
                                {dense ? "Validation centreline IoU" : "Validation AP50", "step"}};
@@ -60,7 +67,10 @@ void RunFolder::save(const Checkpoint& checkpoint) const {
     if (row.score) charts[2].points.emplace_back(row.step, *row.score);
   }
   std::erase_if(charts, [](const Chart& chart) { return chart.points.empty(); });
-  write_file(file("curves.svg"), plot_svg(charts));
+  files.add(file("curves.svg"), plot_svg(charts));
+  // Last, so that a run that is killed in between does these steps again, and no row is missing in the end.
+  files.add(file(kCheckpointFile), to_bytes(checkpoint));
+  files.commit();
 }
 
 void RunFolder::save_samples(const std::vector<cv::Mat3b>& pictures, size_t stage) const {

@@ -8,17 +8,21 @@
 
 namespace hairline {
 
+/// Whether `train` has written there.
+bool is_run_folder(const fs::path& folder);
+
 /// The files of one training run.
 class RunFolder {
  public:
-  /// Refuses a folder that holds anything, unless `resume` is set and the run there has the same `recipe`, which
-  /// is the text of a recipe file.
-  RunFolder(const fs::path& folder, std::string recipe, bool resume);
+  /// Refuses a folder that holds anything, unless that is a run and `resume` is set.
+  RunFolder(const fs::path& folder, bool resume);
 
   [[nodiscard]] fs::path file(const std::string& name) const { return folder_ / name; }
-  [[nodiscard]] std::optional<Checkpoint> last_checkpoint() const;
+  /// Throws where it was made from anything but `provenance`.
+  [[nodiscard]] std::optional<Checkpoint> last_checkpoint(const Provenance& provenance) const;
 
-  void save_settings(const Design& design, int input_px, const Hardware& hardware, const fs::path& start) const;
+  /// Saves the settings and the first checkpoint. `recipe` is the text of a recipe file.
+  void begin(const Checkpoint& start, const std::string& recipe, int input_px, const Hardware& hardware) const;
   /// Saves the checkpoint, and the metrics and curves that it holds.
   void save(const Checkpoint& checkpoint) const;
   /// Saves the first pictures of a batch in a grid, for a look at what the network is shown.
@@ -26,7 +30,6 @@ class RunFolder {
 
  private:
   fs::path folder_;
-  std::string recipe_;
   FolderLock lock_;
 };
 

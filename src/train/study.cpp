@@ -2,43 +2,55 @@
 
 #include <set>
 
-#include "core/files.h"
 #include "core/json.h"
 #include "report/csv.h"
-#include "train/learner.h"
-#include "train/run_folder.h"
+#include "train/checkpoint.h"
 #include "train/train.h"
 
 namespace hairline {
+namespace {
 
-bool has_diverged(const fs::path& run) { return fs::exists(run / "diverged.txt"); }
+constexpr const char* kDivergedFile = "diverged.txt";
+
+void refuse_another_run(const fs::path& run, const BoxRecipe& recipe) {
+  const fs::path latest = run / (fs::exists(run / kWeightsFile) ? kWeightsFile : kCheckpointFile);
+  if (fs::exists(latest)) require_same_run(run, load_checkpoint(latest).provenance, provenance_of(recipe));
+}
+
+}  // namespace
+
+FolderLock lock_study(const StudyOptions& options) {
+  return FolderLock(options.output, {}, options.shard.is_set() ? FolderLock::kWithShards : FolderLock::kAlone);
+}
+
+bool has_diverged(const fs::path& run) {
+  return fs::exists(run / kDivergedFile) && fs::exists(run / kCheckpointFile) && !fs::exists(run / kWeightsFile);
+}
 
 void train_all(std::vector<BoxRecipe> recipes, const StudyOptions& options, const Progress& progress) {
   std::set<std::string> names;
-  for (const BoxRecipe& recipe : recipes) {
+  for (size_t i = 0; i < recipes.size(); ++i) {
+    BoxRecipe& recipe = recipes[i];
     if (!names.insert(recipe.name).second) throw UsageError("two runs are called '{}'; rename one", recipe.name);
+    if (options.epochs > 0) recipe.set_epochs(options.epochs);
+    if (options.shard.holds(i)) refuse_another_run(options.output / recipe.name, recipe);
   }
   for (size_t i = 0; i < recipes.size(); ++i) {
-    if (!options.shard.holds(i)) continue;
-    BoxRecipe& recipe = recipes[i];
-    if (options.epochs > 0) recipe.set_epochs(options.epochs);
+    const BoxRecipe& recipe = recipes[i];
     const fs::path run = options.output / recipe.name;
-    if (has_diverged(run) || fs::exists(run / "weights.safetensors")) {
-      const RunFolder same_settings(run, to_yaml(recipe), true);
-      continue;
-    }
+    if (!options.shard.holds(i) || has_diverged(run) || fs::exists(run / kWeightsFile)) continue;
     try {
       train(recipe, {.output = run, .resume = true, .hardware = options.hardware},
             [&](std::string_view activity, size_t done, size_t total) {
               progress(std::format("{} of {}, {}: {}", i + 1, recipes.size(), recipe.name, activity), done, total);
             });
     } catch (const Diverged& error) {
-      write_file(run / "diverged.txt", std::format("{}\n", error.what()));
+      write_file(run / kDivergedFile, std::format("{}\n", error.what()));
     }
   }
 }
 
-std::string write_table(const fs::path& stem, const Json& rows) {
+std::string add_table(FileSet& files, const fs::path& stem, const Json& rows) {
   const auto plain = [](std::string text) {
     for (size_t i = 0; (i = text.find_first_of("\\|<[*`", i)) != std::string::npos; i += 2) text.insert(i, "\\");
     std::ranges::replace(text, '\n', ' ');
@@ -60,8 +72,8 @@ std::string write_table(const fs::path& stem, const Json& rows) {
     body += "\n";
   }
   std::string markdown = std::format("{}\n{}\n{}", heads, rule, body);
-  write_file(stem.string() + ".csv", csv);
-  write_file(stem.string() + ".md", markdown);
+  files.add(stem.string() + ".csv", csv);
+  files.add(stem.string() + ".md", markdown);
   return markdown;
 }
 

@@ -17,11 +17,14 @@
 namespace hairline {
 namespace {
 
-Checkpoint starting_point(const Recipe& recipe, const fs::path& from) {
-  Checkpoint start{.design = {.name = recipe.architecture},
-                   .info = dense_info(recipe.architecture, recipe.thresholds, recipe.credit)};
+Checkpoint starting_point(const Recipe& recipe, const RunFolder& folder) {
+  Provenance provenance = provenance_of(recipe);
+  if (auto last = folder.last_checkpoint(provenance)) return std::move(*last);
+  Checkpoint start{.design = {.name = recipe.architecture, .width = recipe.width},
+                   .info = dense_info(recipe.architecture, recipe.thresholds, recipe.credit),
+                   .provenance = std::move(provenance)};
   start.weights = starting_weights(start.design, recipe.seed);
-  if (!from.empty()) transfer_from_run(start, from);
+  if (!recipe.from.empty()) transfer_from_run(start, recipe.from);
   return start;
 }
 
@@ -57,15 +60,14 @@ class Run {
         options_(options),
         progress_(progress),
         hardware_(resolve(options.hardware)),
-        folder_(options.output, to_yaml(recipe), options.resume),
-        checkpoint_(folder_.last_checkpoint().value_or(starting_point(recipe, options.from))),
+        folder_(options.output, options.resume),
+        checkpoint_(starting_point(recipe, folder_)),
         graph_(build(checkpoint_.design).graph),
         learner_(checkpoint_, hardware_, {.kind = Optimiser::kAdamW, .weight_decay = recipe.weight_decay}) {
     for (const Source& source : recipe.sources) examples_.push_back(load_examples(source.kind, source.path, progress));
     if (!recipe.validation.empty()) validation_ = load_examples(SourceKind::kLabelled, recipe.validation, progress);
-    if (checkpoint_.state.step > 0) return;
-    folder_.save_settings(checkpoint_.design, 640, hardware_, options.from);
-    folder_.save(checkpoint_);
+    if (checkpoint_.state.step == 0)
+      folder_.begin(checkpoint_, to_yaml(recipe), find_architecture(recipe.architecture).input_px, hardware_);
   }
 
   TrainSummary finish() {
@@ -79,7 +81,7 @@ class Run {
     }
     checkpoint_.state = {};
     const auto [f32, int8] = write_models(checkpoint_, calibration_crops(), options_.output);
-    return {.model = folder_.file("model.int8.onnx"),
+    return {.model = model_file(options_.output, Precision::kInt8),
             .score_name = "centreline IoU",
             .f32_score = validate(f32, validation_),
             .int8_score = validate(int8, validation_)};

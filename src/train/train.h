@@ -13,10 +13,9 @@ struct BoxRecipe;
 
 struct TrainOptions {
   fs::path output;
-  fs::path from;  ///< Weights to start from: a safetensors file or `default`. Empty to start from scratch.
   bool resume = false;
-  int checkpoint_every =
-      1000;  ///< A dense model's steps between checkpoints, each with a validation and a row of metrics.
+  /// A dense model's steps between checkpoints, each with a validation and a row of metrics.
+  int checkpoint_every = 1000;
   Hardware hardware;
 };
 
@@ -29,6 +28,6 @@ struct TrainSummary {
 
 /// Trains by `recipe`, and leaves model.int8.onnx, model.f32.onnx and weights.safetensors in the output folder.
 TrainSummary train(const Recipe& recipe, const TrainOptions& options, const Progress& progress = no_progress);
-TrainSummary train(BoxRecipe recipe, const TrainOptions& options, const Progress& progress = no_progress);
+TrainSummary train(const BoxRecipe& recipe, const TrainOptions& options, const Progress& progress = no_progress);
 
 }  // namespace hairline

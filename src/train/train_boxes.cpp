@@ -13,7 +13,7 @@
 #include "train/torch_model.h"
 #include "train/train.h"
 #include "train/transfer.h"
-#include "train/two_stage.h"
+#include "train/two_stage_loss.h"
 
 namespace hairline {
 namespace {
@@ -51,13 +51,13 @@ class BoxRun {
         hardware_(resolve(options.hardware)),
         set_(read_labelled_set(recipe.train)),
         validation_(recipe.validation.empty() ? LabelledSet() : read_labelled_set(recipe.validation)),
-        folder_(options.output, to_yaml(recipe), options.resume),
-        examples_(load_box_examples(set_, recipe, progress)) {
+        folder_(options.output, options.resume) {
     if (!validation_.photos.empty()) match_classes(validation_.classes, set_.classes);
-    if (auto earlier = folder_.last_checkpoint()) {
-      checkpoint_ = std::move(*earlier);
-      if (checkpoint_.info.classes != set_.classes)
-        throw Error("the classes in {} have changed since the run began", recipe.train);
+    checkpoint_.provenance = provenance_of(recipe);
+    std::optional<Checkpoint> last = folder_.last_checkpoint(checkpoint_.provenance);
+    examples_ = load_box_examples(set_, recipe, progress);
+    if (last) {
+      checkpoint_ = std::move(*last);
     } else {
       start();
     }
@@ -77,14 +77,12 @@ class BoxRun {
     if (!checkpoint_.state.best.empty()) checkpoint_.weights = std::move(checkpoint_.state.best);
     checkpoint_.state = {};
     if (architecture_.second_stage) {
-      write_file(folder_.file("weights.safetensors"), to_bytes(checkpoint_));
-      return {folder_.file("weights.safetensors"), "AP50", validate(torch_model(checkpoint_, hardware_)), {}};
+      write_file(folder_.file(kWeightsFile), to_bytes(checkpoint_));
+      return {folder_.file(kWeightsFile), "AP50", validate(torch_model(checkpoint_, hardware_)), {}};
     }
-    std::vector<fs::path> photos;
-    photos.reserve(set_.photos.size());
-    for (const LabelledPhoto& photo : set_.photos) photos.push_back(photo.photo);
-    const auto [f32, int8] = write_models(checkpoint_, calibration_inputs(checkpoint_.info, photos), folder_.file(""));
-    return {folder_.file("model.int8.onnx"), "AP50", validate(open_model(f32, recipe_.name)),
+    const auto [f32, int8] =
+        write_models(checkpoint_, calibration_inputs(checkpoint_.info, set_.photos), folder_.file(""));
+    return {model_file(folder_.file(""), Precision::kInt8), "AP50", validate(open_model(f32, recipe_.name)),
             validate(open_model(int8, recipe_.name))};
   }
 
@@ -120,9 +118,7 @@ class BoxRun {
     } else if (!recipe_.pretrained.empty()) {
       transfer_from_timm(checkpoint_, recipe_.pretrained);
     }
-    folder_.save_settings(checkpoint_.design, boxes.input_px, hardware_,
-                          recipe_.from.empty() ? fs::path(recipe_.pretrained) : recipe_.from);
-    folder_.save(checkpoint_);
+    folder_.begin(checkpoint_, to_yaml(recipe_), boxes.input_px, hardware_);
   }
 
   [[nodiscard]] int steps_per_epoch(const BoxStage& stage) const {
@@ -204,9 +200,7 @@ class BoxRun {
 
 }  // namespace
 
-TrainSummary train(BoxRecipe recipe, const TrainOptions& options, const Progress& progress) {
-  if (!options.from.empty())
-    recipe.from = options.from == "default" ? options.from : fs::weakly_canonical(fs::absolute(options.from));
+TrainSummary train(const BoxRecipe& recipe, const TrainOptions& options, const Progress& progress) {
   return BoxRun(recipe, options, progress).finish();
 }
 

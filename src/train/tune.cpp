@@ -6,6 +6,7 @@
 #include "core/json.h"
 #include "imaging/plot.h"
 #include "pipeline/eval_job.h"
+#include "train/recipe_file.h"
 #include "train/run_folder.h"
 #include "train/torch_model.h"
 
@@ -27,7 +28,7 @@ BoxRecipe trial(BoxRecipe recipe, const std::string& sweep, Optimiser::Kind opti
 
 /// A sweep's rows, best first by `key`, and its charts.
 std::string report(const std::vector<BoxRecipe>& trials, const std::string& sweep, const std::string& key,
-                   const StudyOptions& options, const Progress& progress) {
+                   const StudyOptions& options, FileSet& files, const Progress& progress) {
   const bool by_rate = key == "loss";
   const Hardware hardware = resolve(options.hardware);
   const LabelledSet validation = read_labelled_set(trials[0].validation);
@@ -70,15 +71,15 @@ std::string report(const std::vector<BoxRecipe>& trials, const std::string& swee
     return by_rate ? a[key] < b[key] : a[key] > b[key];
   });
   charts.push_back(summary);
-  write_file(options.output / (sweep + ".svg"), plot_svg(charts));
-  return std::format("The {} sweep, best {} first:\n\n{}", sweep, key, write_table(options.output / sweep, rows));
+  files.add(options.output / (sweep + ".svg"), plot_svg(charts));
+  return std::format("The {} sweep, best {} first:\n\n{}", sweep, key, add_table(files, options.output / sweep, rows));
 }
 
 }  // namespace
 
 std::string tune(const TuneOptions& options, const Progress& progress) {
   constexpr int kRateSweepEpochs = 100;
-  const BoxRecipe recipe = load_box_recipe(options.recipe, options.study.data, options.variant);
+  const BoxRecipe recipe = load_box_recipe({options.recipe, options.study.data}, options.variant);
   if (recipe.validation.empty()) throw Error("{} needs a 'validation' set to rank the runs by", options.recipe);
   std::vector<BoxRecipe> batches;
   std::vector<BoxRecipe> rates;
@@ -90,10 +91,14 @@ std::string tune(const TuneOptions& options, const Progress& progress) {
   }
   std::vector<BoxRecipe> all = batches;
   all.insert(all.end(), rates.begin(), rates.end());
+  const FolderLock lock = lock_study(options.study);
   train_all(all, options.study, progress);
   if (options.study.shard.is_set()) return options.study.shard.done_message("the tables");
-  const std::string first = report(batches, "batch", "ap50", options.study, progress);
-  return first + "\n" + report(rates, "rate", "loss", options.study, progress);
+  FileSet files;
+  std::string tables = report(batches, "batch", "ap50", options.study, files, progress);
+  tables += "\n" + report(rates, "rate", "loss", options.study, files, progress);
+  files.commit();
+  return tables;
 }
 
 }  // namespace hairline

@@ -21,8 +21,8 @@ Architecture yolov4_on(const Design& design) {
 
 const std::vector<Listing>& architectures() {
   static const std::vector<Listing> all = {
-      {"dense", 640, "", [](const Design&) { return zoo::dense(16); }},
-      {"dense-wide", 640, "", [](const Design&) { return zoo::dense(32); }},
+      {"dense", 640, "", [](const Design& design) { return zoo::dense(16 * design.width); }},
+      {"dense-wide", 640, "", [](const Design& design) { return zoo::dense(32 * design.width); }},
       {"improved-yolov4", 416, "", zoo::improved_yolov4},
       {"yolov7-cd", 640, "", [](const Design& design) { return zoo::yolov7(design, Attention::kSe); }},
       {"yolov7", 640, "", [](const Design& design) { return zoo::yolov7(design, Attention::kNone); }},

@@ -16,7 +16,7 @@ inline std::vector<std::string> attention_names() { return {"none", "se", "sk", 
 struct Design {
   std::string name = "dense";
   int classes = 1;
-  double width = 1;                       ///< Multiplies the channels of a box model's layers.
+  double width = 1;                       ///< Multiplies the layers' channels.
   Attention attention = Attention::kEca;  ///< Improved YOLOv4's.
   int anchors_per_level = 3;
 

@@ -27,7 +27,8 @@ Value add_enlarged(Graph& g, Value fine, Value coarse) {
 
 /// A U-shaped network of plain 3x3 convolutions, which integer kernels run at their best. It never works at full
 /// resolution: the stem reads 8x8 pixels at once, and the head writes 4x4.
-Architecture dense(int base) {
+Architecture dense(double size) {
+  const int base = std::max(1, cvRound(size));
   Graph g;
   const Value at4 = conv_relu(g, Graph::kInput, "stem", 2 * base, 8, Architecture::kCell);
   const Value at8 = conv_relu(g, conv_relu(g, at4, "down8", 4 * base, 3, 2), "body8", 4 * base, 3);

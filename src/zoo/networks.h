@@ -4,8 +4,8 @@
 
 namespace hairline::zoo {
 
-/// `base` is half the channels of the first layer.
-Architecture dense(int base);
+/// `size` is about half the channels of the first layer.
+Architecture dense(double size);
 
 Architecture yolov3(const Design& design);
 Architecture yolov4(const Design& design);
