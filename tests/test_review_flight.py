@@ -94,6 +94,31 @@ def test_only_the_stretch_that_was_seen_is_rejected_or_accepted(flight, tmp_path
     assert "was not seen in the review" in decision["failure"]
 
 
+@pytest.mark.parametrize("fields", [{"kind": "gauge", "mm": 0.05}, {"kind": "state", "text": "1"}])
+def test_a_reading_or_state_for_one_part_does_not_hide_a_wider_part(flight, fields, tmp_path):
+    out = tmp_path / "out"
+    cracks = [c for c in json.loads((flight.out / "survey.json").read_text())["cracks"] if true_crack(c, flight.views)]
+    narrowest, *_, widest = sorted(cracks, key=lambda crack: crack["width_max_mm"])
+    narrow, wide = ([flight.mark(b["photo"], b["points"]) for b in crack["branches"]] for crack in (narrowest, widest))
+    drawing = flight.mark(widest["photo"], [[widest["x_px"], widest["y_px"]], [450, 690]])
+
+    def outcome(course, joining):
+        decision = {**fields, "crack": course, "mark": {**course[0], "lines": [course[0]["lines"][0][-1:]]}}
+        flight.inspect(out, [decision, joining])
+        survey = json.loads((out / "survey.json").read_text())
+        (row,) = [crack for crack in survey["cracks"] if crack["id"] in survey["review"]["decisions"][1]["applied_to"]]
+        return survey["review"]["decisions"][0].get("failure", ""), row["width_max_mm"], row["state"]
+
+    join = {"kind": "join", "crack": narrow, "other": wide}
+    for course, joining in ((narrow, join), ([drawing], {"kind": "draw", "mark": drawing})):
+        failure, width_mm, state = outcome(course, joining)
+        assert "another part is wider" in failure and state == widest["state"] != "1"
+        assert width_mm == pytest.approx(float(widest["width_max_mm"]), abs=0.02)
+    for course in (wide, narrow + wide):
+        failure, _, state = outcome(course, join)
+        assert not failure and state == "1"
+
+
 def test_a_reviewed_survey_becomes_labels_with_its_rejections_as_negatives(flight, tmp_path):
     flight.inspect(tmp_path / "out", flight.corrections())
     run("dataset", "convert", tmp_path / "out", "-o", tmp_path / "labels")
@@ -104,6 +129,10 @@ def test_a_reviewed_survey_becomes_labels_with_its_rejections_as_negatives(fligh
         near_label = cv2.dilate(label.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
         assert near_label[distance == 0].mean() > 0.95 and (distance[label] < 5).mean() > 0.98
     assert [file for file in (tmp_path / "labels/crack-free").iterdir() if cv2.imread(str(file)).size]
+    for used in ("labels", "out"):
+        assert "nothing is overwritten" in refusal(
+            "dataset", "convert", tmp_path / "out", "-o", tmp_path / used, code=1
+        )
 
     flight.inspect(tmp_path / "out", flight.corrections()[2:3])
     assert "awaits review" in refusal("dataset", "convert", tmp_path / "out", "-o", tmp_path / "none", code=1)

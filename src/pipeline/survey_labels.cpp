@@ -117,7 +117,6 @@ SurveyLabels write_survey_labels(const fs::path& survey_folder, const fs::path& 
   const FiledSurvey survey = read_survey(survey_folder);
   if (!survey.review)
     throw Error("{} has not been reviewed; review its report, then inspect again with --review", survey_folder);
-  if (fs::exists(output) && !fs::is_empty(output)) throw Error("{} is not empty; choose a new folder", output);
   const Sheets sheets(survey);
   const std::vector<Shown> shown = sort_by_photo(survey, sheets);
   SurveyLabels counts;

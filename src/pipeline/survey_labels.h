@@ -16,7 +16,7 @@ struct SurveyLabels {
 /// Whether `inspect` wrote this folder.
 bool is_survey_folder(const fs::path& folder);
 
-/// Turns a reviewed survey into a labelled set in the empty or new folder `output`: images/ beside masks/, in which
+/// Turns a reviewed survey into a labelled set in the new folder `output`: images/ beside masks/, in which
 /// rejected lines are background, and crack-free/, with a crop around each of those. Every crack is labelled in every
 /// photo of its face that shows it. The photos must still be where they were inspected.
 SurveyLabels write_survey_labels(const fs::path& survey_folder, const fs::path& output,
