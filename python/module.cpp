@@ -65,28 +65,56 @@ std::vector<Crack> with_image(nb::handle given, std::string_view order, const Us
   return use(image);
 }
 
+/// Calls `job(options, progress)` without the GIL.
+auto run_job(nb::handle progress, const nb::kwargs& keywords, const auto& job) {
+  const Options options = to_options(keywords);
+  const Progress tell = [progress](std::string_view activity, size_t done, size_t total) {
+    const nb::gil_scoped_acquire held;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();  // Ctrl-C.
+    return progress.is_none() || !progress(activity, done, total).is(nb::bool_(false));
+  };
+  const nb::gil_scoped_release released;
+  return job(options, tell);
+}
+
+/// Binds a job's `call`. Its `inputs`, which `typed` spells out, are followed by what every job takes.
+void def_job(nb::module_& module, const char* name, const auto& call, std::string_view typed, std::string_view result,
+             const std::string& help, const auto&... inputs) {
+  const std::string signature = std::format(
+      "def {}({}, output: str | os.PathLike[str], *, "
+      "progress: collections.abc.Callable[[str, int, int], bool | None] | None = None{}) -> {}",
+      name, typed, keyword_parameters(name), result);
+  const std::string doc = help + " `progress(activity, done, total)` may return False to cancel." + keyword_help(name);
+  module.def(name, call, inputs..., "output"_a, nb::kw_only(), "progress"_a = nb::none(), "options"_a,
+             nb::sig(signature.c_str()), doc.c_str());
+}
+
 /// Binds `inspect` or `detect`.
 template <class Job>
-void def_job(nb::module_& module, const char* name, Job job, std::string_view result, const std::string& help) {
+void def_photo_job(nb::module_& module, const char* name, Job job, std::string_view result, const std::string& help) {
   const auto call = [job](const std::variant<Path, std::vector<Path>>& inputs, const Path& output, nb::handle progress,
                           const nb::kwargs& keywords) {
-    const Options options = to_options(keywords);
-    const Progress tell = [progress](std::string_view activity, size_t done, size_t total) {
-      const nb::gil_scoped_acquire held;
-      if (PyErr_CheckSignals() != 0) throw nb::python_error();  // Ctrl-C.
-      return progress.is_none() || !progress(activity, done, total).is(nb::bool_(false));
-    };
-    const nb::gil_scoped_release released;
-    return job(inputs.index() == 0 ? std::vector{std::get<0>(inputs)} : std::get<1>(inputs), output, options, tell);
+    const std::vector<Path> paths = inputs.index() == 0 ? std::vector{std::get<0>(inputs)} : std::get<1>(inputs);
+    return run_job(progress, keywords, std::bind_front(job, paths, output));
   };
-  const std::string signature = std::format(
-      "def {}(inputs: str | os.PathLike[str] | collections.abc.Sequence[str | os.PathLike[str]], "
-      "output: str | os.PathLike[str], *, "
-      "progress: collections.abc.Callable[[str, int, int], bool | None] | None = None{}) -> {}",
-      name, keyword_parameters(name), result);
-  const std::string doc = help + " `progress(activity, done, total)` may return False to cancel." + keyword_help(name);
-  module.def(name, call, "inputs"_a, "output"_a, nb::kw_only(), "progress"_a = nb::none(), "options"_a,
-             nb::sig(signature.c_str()), doc.c_str());
+  def_job(module, name, call, "inputs: str | os.PathLike[str] | collections.abc.Sequence[str | os.PathLike[str]]",
+          result, help, "inputs"_a);
+}
+
+void def_diff(nb::module_& module) {
+  nb::class_<Changes>(module, "Changes")
+      .def_prop_ro(
+          "cracks", [](const Changes& c) { return to_dicts(c.cracks); }, "The rows of changes.csv.")
+      .def_prop_ro(
+          "summary", [](const Changes& c) { return to_texts(c.summary); }, "The report's first lines.")
+      .def_ro("report", &Changes::report)
+      .def_ro("carried_review", &Changes::carried_review);
+  const auto call = [](const Path& old_survey, const Path& new_survey, const Path& output, nb::handle progress,
+                       const nb::kwargs& keywords) {
+    return run_job(progress, keywords, std::bind_front(diff, old_survey, new_survey, output));
+  };
+  def_job(module, "diff", call, "old: str | os.PathLike[str], new: str | os.PathLike[str]", "Changes",
+          "Finds what changed between two folders that `inspect` wrote.", "old"_a, "new"_a);
 }
 
 /// Binds `Detector.detect` or `Tracker.track`.
@@ -165,8 +193,9 @@ void def_jobs(nb::module_& module) {
       .def_ro("videos", &DetectionSummary::videos)
       .def_prop_ro("unreadable", [](const DetectionSummary& summary) { return to_texts(summary.unreadable); })
       .def_ro("detections", &DetectionSummary::detections);
-  def_job(module, "inspect", &inspect, "Inspection", "Finds, measures and grades cracks, and writes the report.");
-  def_job(module, "detect", &detect, "DetectionSummary", "Traces the cracks in photos, videos or one live source.");
+  def_photo_job(module, "inspect", &inspect, "Inspection", "Finds, measures and grades cracks, and writes the report.");
+  def_photo_job(module, "detect", &detect, "DetectionSummary",
+                "Traces the cracks in photos, videos or one live source.");
 }
 
 }  // namespace
@@ -176,4 +205,5 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   module.def("version", &hairline::version);
   hairline::python::def_pictures(module);
   hairline::python::def_jobs(module);
+  hairline::python::def_diff(module);
 }

@@ -8,6 +8,7 @@ from changes import GROWTH, fly_twice, outcomes
 from common import rows
 from conftest import files_of, refusal, run
 from merging import true_crack
+from test_train_faults import room_for
 
 WALL = ("--photos", "2x2", "--pixels", "1100x800", "--overlap", 40, "--jitter", 1, "--cracks", 12, "--seed", 2)
 SIZES = ("--gsd", "0.2mm", "--min-width", "0.25mm", "--max-width", "1.2mm")
@@ -43,6 +44,17 @@ def test_finds_what_was_planted_and_nothing_else(pair):
             assert float(row["added_width_mm"]) == pytest.approx(0.2, abs=float(row["added_width_uncertainty_mm"]))
         if row["change"] == "longer":
             assert float(row["added_length_mm"]) / float(row["new_length_mm"]) == pytest.approx(0.3 / 1.3, abs=0.06)
+
+
+def test_lengths_are_right_in_an_oblique_view(tmp_path):
+    wall = tmp_path / "wall"
+    size = ("--photos", "1x1", "--pixels", "1100x800", "--min-width", "0.3mm", "--max-width", "0.5mm", "--tilt", 45)
+    run("simulate", "-o", wall, *size, "--cracks", 4, "--later", 100, "--later-gsd", "0.12mm")
+    old = inspect(wall, tmp_path / "old", "0.1mm", "--tilt", 45)
+    new = inspect(wall / "later", tmp_path / "new", "0.12mm", "--tilt", 45)
+    (row,) = [row for row in diff(old, new, tmp_path / "diff")[1] if row["change"] == "longer"]
+    added, before, after = (float(row[f"{name}_length_mm"]) for name in ("added", "old", "new"))
+    assert added == pytest.approx(after - before, abs=20 * 0.12)  # A tip's 20 pixels.
 
 
 def test_needs_only_the_two_folders_without_their_saved_results(pair, tmp_path):
@@ -138,6 +150,36 @@ def test_ids_and_reviews_carry_forward(pair, tmp_path):
     assert json.loads((new / "survey.json").read_text())["draft"]
 
 
+def test_old_figures_leave_out_what_was_rejected_and_give_the_worst_state(pair, tmp_path):
+    old, new = inspect(pair / "wall", tmp_path / "old", "0.2mm"), inspect(pair / "wall", tmp_path / "new", "0.2mm")
+    survey = json.loads((old / "survey.json").read_text())
+    crack = max((c for c in survey["cracks"] if len(c["branches"]) == 1), key=lambda crack: crack["length_mm"])
+    name, points = crack["branches"][0]["photo"], crack["branches"][0]["points"]
+    photo = {"photo": name, "fingerprint": next(p["fingerprint"] for p in survey["photos"] if p["photo"] == name)}
+    third = len(points) // 3
+    first, middle, last = ([{**photo, "lines": [points[i * third : (i + 1) * third]]}] for i in range(3))
+    for severe, mild in ((first, last), (last, first)):
+        decisions = [{"kind": "reject", "crack": middle}]
+        decisions += [{"kind": "state", "crack": part, "text": text} for part, text in ((severe, "4"), (mild, "1"))]
+        (tmp_path / "review.json").write_text(json.dumps({"format_version": 1, "decisions": decisions}))
+        inspect(pair / "wall", old, "0.2mm", "--review", tmp_path / "review.json")
+        parts = {row["id"]: float(row["length_mm"]) for row in rows(old / "cracks.csv") if row["review"]}
+        (row,) = [row for row in diff(old, new, tmp_path / "diff")[1] if row["new_id"] == str(crack["id"])]
+        assert len(parts) == 2 and set(row["old_id"].split()) == set(parts)
+        assert float(row["old_length_mm"]) == pytest.approx(sum(parts.values()), abs=0.15)
+        assert (row["old_state"], row["review"]) == ("4", "")
+
+
+def test_a_stopped_run_leaves_the_earlier_comparison_whole(pair, tmp_path):
+    out = shutil.copytree(pair / "diff", tmp_path / "diff")
+    backwards = ("diff", pair / "new", pair / "old", "-o", out)
+    assert "cannot write" in run(*backwards, code=1, **room_for(8000)).stderr
+    assert files_of(pair / "diff").items() <= files_of(out).items()
+    run(*backwards)
+    diff(pair / "old", pair / "new", out, "--threads", 1)
+    assert files_of(out) == files_of(pair / "diff")
+
+
 def test_a_real_deck_seen_twice_has_not_grown(data, tmp_path):
     for name, photo in zip(("old", "new"), sorted((data / "sequences/deck-pair").glob("*.jpg")), strict=True):
         run("inspect", photo, "--gsd", "0.2mm", "-o", tmp_path / name)
@@ -151,6 +193,10 @@ def test_what_is_no_survey_is_refused_and_no_report_is_overwritten(pair, tmp_pat
     start = ("diff", pair / "old")
     assert "has no survey.json" in refusal(*start, tmp_path, "-o", tmp_path / "diff", code=1)
     assert "would be lost" in refusal(*start, pair / "new", "-o", pair / "new", code=1)
+    run("inspect", pair / "wall/photos", "-o", tmp_path / "shards", "--shard", "1/4")
+    assert "holds a survey" in refusal(*start, pair / "new", "-o", tmp_path / "shards", code=1)
+    (tmp_path / "report.html").write_text("mine")
+    assert "was not written by" in refusal(*start, pair / "new", "-o", tmp_path, code=1)
     assert "holds a comparison" in refusal("inspect", pair / "wall/photos", "-o", pair / "diff", code=1)
     text = (pair / "new/survey.json").read_text()
     for content, words in (

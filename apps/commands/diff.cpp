@@ -7,7 +7,7 @@ namespace hairline {
 namespace {
 
 ExitCode run(const DiffOptions& options) {
-  for (const Statement& statement : diff(options, terminal_progress())) std::cout << statement.text << '\n';
+  for (const Statement& statement : diff(options, terminal_progress()).statements) std::cout << statement.text << '\n';
   std::cout << std::format("Report: {}\n", (options.output / "report.html").string());
   return kDone;
 }
@@ -22,8 +22,7 @@ void add_diff(CommandLine& line) {
       .option("new", options->new_survey, "The folder for the later one")
       .required()
       .output(options->output, "The folder for the report and changes.csv")
-      .option("--units", options->units, "us gives inches and feet (default: as in the later inspection)")
-      .one_of({"metric", "us"})
+      .options(options_of(*options))
       .threads();
 }
 

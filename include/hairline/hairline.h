@@ -47,7 +47,7 @@ struct OptionHelp {
   bool repeatable;
 };
 
-/// The options that "inspect", "detect" or "Detector" takes.
+/// The options that "inspect", "diff", "detect" or "Detector" takes.
 std::vector<OptionHelp> describe_options(std::string_view taker);
 
 // One picture at a time
@@ -137,7 +137,7 @@ struct Cancelled : std::runtime_error {
   Cancelled() : std::runtime_error("cancelled") {}
 };
 
-/// One row of cracks.csv, photos.csv or elements.csv.
+/// One row of cracks.csv, photos.csv, elements.csv or changes.csv.
 struct Row {
   /// `std::monostate` where it cannot be known.
   using Cell = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
@@ -159,6 +159,17 @@ struct Inspection {
 
 Inspection inspect(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output,
                    const Options& options = {}, const Progress& progress = {});
+
+struct Changes {
+  std::vector<Row> cracks;
+  std::vector<std::string> summary;  ///< The counts, and what makes the two inspections hard to compare.
+  std::filesystem::path report;
+  std::filesystem::path carried_review;  ///< For the option "review", when the later photos are inspected again.
+};
+
+/// Compares two folders that `inspect` wrote.
+Changes diff(const std::filesystem::path& old_survey, const std::filesystem::path& new_survey,
+             const std::filesystem::path& output, const Options& options = {}, const Progress& progress = {});
 
 struct VideoSummary {
   std::string name;

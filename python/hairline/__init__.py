@@ -2,6 +2,7 @@
 
 from ._core import (
     Cancelled,
+    Changes,
     Crack,
     DetectionSummary,
     Detector,
@@ -9,12 +10,14 @@ from ._core import (
     Tracker,
     VideoSummary,
     detect,
+    diff,
     inspect,
     version,
 )
 
 __all__ = [
     "Cancelled",
+    "Changes",
     "Crack",
     "DetectionSummary",
     "Detector",
@@ -22,6 +25,7 @@ __all__ = [
     "Tracker",
     "VideoSummary",
     "detect",
+    "diff",
     "inspect",
 ]
 __version__ = version()

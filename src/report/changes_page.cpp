@@ -1,13 +1,13 @@
+#include <locale>
 #include <opencv2/imgproc.hpp>
 
 #include "core/parallel.h"
 #include "core/text.h"
 #include "media/photo.h"
 #include "report/assets.h"
-#include "report/changes_report.h"
+#include "report/changes_map.h"
 #include "report/cover.h"
 #include "report/html.h"
-#include "survey/track.h"
 
 namespace hairline {
 
@@ -19,17 +19,6 @@ std::string_view report_css();
 namespace {
 
 const cv::Size kCrop(360, 240);
-
-std::string words_for(ChangeKind kind) {
-  std::string name = kind == ChangeKind::kNotFound ? "not found again" : kChangeNames.at(static_cast<size_t>(kind));
-  std::ranges::replace(name, '-', ' ');
-  return name;
-}
-
-std::string badge(ChangeKind kind) {
-  return std::format(R"(<span class="state {}">{}</span>)", kChangeNames.at(static_cast<size_t>(kind)),
-                     words_for(kind));
-}
 
 std::string crop(PictureReader& pictures, const FiledPhoto& photo, const cv::Matx23d& photo_from_crop, Assets& assets) {
   auto [picture, shown] = resample(std::bind_front(&PictureReader::patch, &pictures), photo, photo_from_crop, kCrop);
@@ -77,9 +66,7 @@ class Page {
     own += ring;
     if (view.other_photo) other += ring;
 
-    std::vector<std::string> old_ids;
-    old_ids.reserve(change.before.size());
-    for (const FiledCrack* old : change.before) old_ids.push_back(std::to_string(old->id));
+    const OldFigures old = old_figures(change);
     std::string facts;
     const auto both = [&](std::string_view name, const std::string& column, const Unit* unit) {
       const auto figure = [&](const Json& value) {
@@ -92,16 +79,15 @@ class Page {
     both("Widest", "width_max_mm", &units.width);
     both("Length", "length_mm", &units.length);
     both("State", "state", nullptr);
-    facts +=
-        std::format("<dt>In the reports</dt><dd>{} → {}</dd>", row["old_id"].is_null() ? "–" : "crack " + join(old_ids),
-                    from_new ? std::format("crack {}", change.now->id) : "–");
+    facts += std::format("<dt>In the reports</dt><dd>{} → {}</dd>", old.ids.empty() ? "–" : "crack " + join(old.ids),
+                         from_new ? std::format("crack {}", change.now->id) : "–");
     for (const auto& [name, column] : {std::pair("Element", "element"), {"Review", "review"}, {"Note", "note"}}) {
       if (!row[column].is_null())
         facts += std::format("<dt>{}</dt><dd>{}</dd>", name, escape_markup(row[column].get<std::string>()));
     }
     std::string reason = change.reason;
     for (size_t at = reason.find("+-"); at != std::string::npos; at = reason.find("+-")) reason.replace(at, 2, "±");
-    reason[0] = static_cast<char>(std::toupper(reason[0]));
+    reason[0] = std::toupper(reason[0], std::locale::classic());
     return std::format(
         "<article id=\"crack-{0}\"><div><h3>Crack {0} {1}</h3><p>{2}.</p><dl>{3}</dl></div>\n"
         "<figure><div>{4}</div><figcaption>{5}</figcaption></figure>\n<figure><div>{6}</div><figcaption>{7}</"
@@ -117,55 +103,6 @@ class Page {
   PictureReader& new_pictures_;
   Assets& assets_;
 };
-
-/// The new survey's flat faces, with each crack in the colour of its change.
-std::string maps_html(const Compared& compared) {
-  constexpr double kWidth = 1000;
-  const Sheets sheets(compared.now);
-  std::map<size_t, std::vector<const Change*>> by_sheet;
-  for (const Change& change : compared.comparison.changes) {
-    if (change.now != nullptr && change.now->on_face && sheets.is_flat(change.now->photo) && !change.stays_rejected())
-      by_sheet[sheets.sheet_of(change.now->photo)].push_back(&change);
-  }
-  std::string html;
-  for (const auto& [sheet, changes] : by_sheet) {
-    cv::Rect2d box;
-    for (const size_t photo : sheets.photos_of(sheet)) box |= sheets.box_of(photo);
-    const double zoom = std::min(kWidth / box.width, 0.5 * kWidth / box.height);
-    const auto at = [&](size_t photo, cv::Point2f pixel) {
-      return (cv::Point2d(sheets.place_of(photo, pixel).value_or(box.tl())) - box.tl()) * zoom;
-    };
-    const auto path = [&](size_t photo, const Polyline& pixels, std::string_view style) {
-      std::string points;
-      for (const cv::Point2f pixel : corners_of(pixels))
-        points += std::format("{:.1f},{:.1f} ", at(photo, pixel).x, at(photo, pixel).y);
-      return std::format(R"(<polyline class="{}" points="{}"/>)", style, points);
-    };
-    html += std::format(R"(<figure class="map"><svg viewBox="0 0 {} {:.0f}"><rect width="{:.0f}" height="100%"/>)",
-                        kWidth, box.height * zoom, box.width * zoom);
-    for (const Change* change : changes) {
-      const bool longer = change->kind == ChangeKind::kLonger;
-      html += std::format(R"(<a href="#crack-{}">)", change->id);
-      for (const FiledLine& line : change->now->lines)
-        html +=
-            path(line.photo, line.pixels, longer ? "unchanged" : kChangeNames.at(static_cast<size_t>(change->kind)));
-      for (const Stretch& stretch : change->stretches) {
-        if (change->length && change->length->is_certain() && stretch.finding == Stretch::kAbsent)
-          html += path(stretch.view.photo, stretch.pixels, "longer");
-      }
-      const cv::Point2d label = at(change->view.photo, change->view.pixel);
-      if (change->kind != ChangeKind::kUnchanged || changes.size() <= 60)
-        html += std::format(R"(<text x="{:.0f}" y="{:.0f}">{}</text>)", label.x + 8, label.y, change->id);
-      html += "</a>";
-    }
-    const FiledPhoto& first = compared.now.photos[sheet];
-    html += std::format("</svg><figcaption><b>Face {}{}</b>, as it is now. {} {} {} {} {}</figcaption></figure>\n",
-                        escape_markup(first.face), first.element.empty() ? "" : ", " + escape_markup(first.element),
-                        badge(ChangeKind::kNew), badge(ChangeKind::kWider), badge(ChangeKind::kLonger),
-                        badge(ChangeKind::kFirstSeen), badge(ChangeKind::kUnchanged));
-  }
-  return html;
-}
 
 std::string surveys_html(const Compared& compared) {
   const std::vector<std::pair<std::string, std::function<std::string(const FiledSurvey&)>>> rows = {
@@ -190,10 +127,9 @@ std::string surveys_html(const Compared& compared) {
 
 }  // namespace
 
-void write_changes_page(const Compared& compared, PictureReader& old_pictures, PictureReader& new_pictures,
-                        const fs::path& folder) {
+std::string changes_page(const Compared& compared, PictureReader& old_pictures, PictureReader& new_pictures,
+                         Assets& assets) {
   const std::vector<Change>& changes = compared.comparison.changes;
-  Assets assets(folder / "assets");
   const Page page(compared, old_pictures, new_pictures, assets);
   std::vector<size_t> order(changes.size());
   std::iota(order.begin(), order.end(), 0);
@@ -219,8 +155,7 @@ void write_changes_page(const Compared& compared, PictureReader& old_pictures, P
        {"statements", statements_html(summarise(compared))},
        {"maps", maps_html(compared)},
        {"version", HAIRLINE_VERSION}});
-  write_file(folder / "report.html", fill_page(embedded::changes_html(), values));
-  assets.remove_the_rest();
+  return fill_page(embedded::changes_html(), values);
 }
 
 }  // namespace hairline

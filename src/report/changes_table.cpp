@@ -42,6 +42,22 @@ void add_warnings(const Compared& compared, std::vector<Statement>& lines) {
 
 }  // namespace
 
+OldFigures old_figures(const Change& change) {
+  OldFigures old;
+  for (const FiledCrack* crack : change.before) {
+    if (crack->rejected() && !change.before[0]->rejected()) continue;  // It was in no figure of that report.
+    old.ids.push_back(std::to_string(crack->id));
+    // Cracks that no face holds may be one crack, listed for each photo.
+    const double so_far = old.length_mm.value_or(0);
+    if (crack->metric) old.length_mm = crack->on_face ? so_far + crack->length : std::max(so_far, crack->length);
+    // Numbered states rise with severity, and a narrower crack may have the worse. Named ones go by width alone.
+    const auto [number, worst] = std::pair(parse_number(crack->state), parse_number(old.state));
+    if (number || worst ? number > worst : crack->width_max_mm >= old.width_max_mm) old.state = crack->state;
+    old.width_max_mm = std::max(old.width_max_mm, crack->width_max_mm);
+  }
+  return old;
+}
+
 std::string scale_sources(const FiledSurvey& survey) {
   std::set<std::string> sources;
   for (const FiledPhoto& photo : survey.photos) {
@@ -80,26 +96,16 @@ std::vector<Statement> summarise(const Compared& compared) {
 
 Json change_row(const Compared& compared, const Change& change) {
   const FiledCrack* now = change.now;
-  const FiledCrack* old = change.before.empty() ? nullptr : change.before[0];
+  const OldFigures old = old_figures(change);
   const FiledPhoto& photo = (now != nullptr ? compared.now : compared.before).photos[change.view.photo];
   const auto& other_photo = change.view.other_photo;
   const Json other =
       other_photo ? Json((now != nullptr ? compared.before : compared.now).photos[*other_photo].file.name) : Json();
-  std::vector<std::string> old_ids;
   std::vector<std::string> notes;
-  std::optional<double> old_length;
-  for (const FiledCrack* crack : change.before) {
-    old_ids.push_back(std::to_string(crack->id));
-    // Cracks that no face holds may be one crack, listed for each photo.
-    if (crack->metric)
-      old_length =
-          crack->on_face ? old_length.value_or(0) + crack->length : std::max(old_length.value_or(0), crack->length);
-    if (crack->width_max_mm > old->width_max_mm && !crack->rejected()) old = crack;
+  for (const FiledCrack* crack : change.before)
     notes.insert(notes.end(), crack->review.notes.begin(), crack->review.notes.end());
-  }
-  const Verdict verdict = now != nullptr && now->review.verdict != Verdict::kNone         ? now->review.verdict
-                          : old != nullptr && (now == nullptr || change.is_as_reviewed()) ? old->review.verdict
-                                                                                          : Verdict::kNone;
+  const Verdict verdict =
+      now != nullptr && now->review.verdict != Verdict::kNone ? now->review.verdict : change.old_verdict();
   for (size_t i = 0; now != nullptr && i < now->review.notes.size(); ++i) {
     const std::string& note = now->review.notes[i];
     std::erase_if(notes, [&](const std::string& earlier) { return note.ends_with(earlier); });
@@ -108,7 +114,7 @@ Json change_row(const Compared& compared, const Change& change) {
   Json row = {{"id", change.id},
               {"change", kChangeNames.at(static_cast<size_t>(change.kind))},
               {"element", text_or_null(photo.element)},
-              {"old_id", text_or_null(join(old_ids, " "))},
+              {"old_id", text_or_null(join(old.ids, " "))},
               {"new_id", now != nullptr ? Json(now->id) : Json()},
               {"old_photo", now != nullptr ? other : Json(photo.file.name)},
               {"new_photo", now != nullptr ? Json(photo.file.name) : other}};
@@ -117,16 +123,16 @@ Json change_row(const Compared& compared, const Change& change) {
     return metric && growth ? std::optional((*growth).*field) : std::nullopt;
   };
   const std::vector<std::tuple<std::string, bool, std::optional<double>>> sizes = {
-      {"old_length", false, old_length},
+      {"old_length", false, old.length_mm},
       {"new_length", false, metric ? std::optional(now->length) : std::nullopt},
       {"added_length", false, part(change.length, &Growth::amount)},
       {"added_length_uncertainty", false, part(change.length, &Growth::uncertainty)},
-      {"old_width_max", true, old != nullptr ? old->width_max_mm : std::nullopt},
+      {"old_width_max", true, old.width_max_mm},
       {"new_width_max", true, now != nullptr ? now->width_max_mm : std::nullopt},
       {"added_width", true, part(change.width, &Growth::amount)},
       {"added_width_uncertainty", true, part(change.width, &Growth::uncertainty)}};
   for (const auto& [name, is_width, mm] : sizes) row[name + "_mm"] = rounded(mm, is_width ? 3 : 1);
-  row.update({{"old_state", old != nullptr ? text_or_null(old->state) : Json()},
+  row.update({{"old_state", text_or_null(old.state)},
               {"new_state", now != nullptr ? text_or_null(now->state) : Json()},
               {"reason", change.reason},
               {"review", text_or_null(kVerdictNames.at(static_cast<size_t>(verdict)))},

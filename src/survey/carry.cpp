@@ -83,15 +83,13 @@ Review carry_review(const Comparison& comparison, const FiledSurvey& before, con
     if (change.before.empty()) continue;
 
     const CrackReview own = change.now != nullptr ? change.now->review : CrackReview();
-    const auto confirmed = [](const FiledCrack* old) {
-      return old->review.verdict != Verdict::kNone && !old->rejected();
-    };
     const bool undecided = own.verdict == Verdict::kNone;
-    if (change.stays_rejected()) add({.action = Action::kReject});
-    if (undecided && change.is_as_reviewed() && std::ranges::all_of(change.before, confirmed))
-      add({.action = Action::kAccept});
+    if (change.now != nullptr && undecided && change.old_verdict() != Verdict::kNone)
+      add({.action = change.stays_rejected() ? Action::kReject : Action::kAccept});
     // Growth is no reason to drop a call for a structural review.
-    const auto is_severe = [](const FiledCrack* old) { return old->review.state == kStructuralReviewState; };
+    const auto is_severe = [](const FiledCrack* old) {
+      return !old->rejected() && old->review.state == kStructuralReviewState;
+    };
     const std::string state = std::ranges::any_of(change.before, is_severe)          ? kStructuralReviewState
                               : change.is_as_reviewed() && change.before.size() == 1 ? change.before[0]->review.state
                                                                                      : "";

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <span>
 
 #include "core/parallel.h"
 #include "core/statistics.h"
@@ -12,50 +11,6 @@ namespace hairline {
 namespace {
 
 constexpr double kMostShare = 2. / 3;
-
-/// The pictures are compared stretch by stretch, in one scale and at one contrast. So the scales' errors cancel, and so
-/// does what a crack's own edges and depth add to a reading. What is left of the camera's part is a share of a pixel
-/// and of the width. What light and viewpoint do shows as scatter among the stretches, and does not average out.
-Growth widening(std::span<const WidthPair> pairs) {
-  constexpr double kErrorPx = 0.28;
-  constexpr double kErrorOfCorrection = 0.35;
-  constexpr double kErrorShare = 0.03;
-  constexpr double kLeastSpreading = 0.25;
-  const auto middle = [&](const auto& value_of) {
-    std::vector<double> values;
-    for (const WidthPair& pair : pairs) values.push_back(std::invoke(value_of, pair));
-    return median(values);
-  };
-  const double amount = middle(&WidthPair::widening);
-  const double not_width =
-      std::max(0., middle(&WidthPair::stain) * (amount < 0 ? -1 : 1)) + (amount < 0 ? 0 : middle(&WidthPair::lit));
-  const double scatter =
-      std::hypot(1.5 * middle([&](const WidthPair& pair) { return std::abs(pair.widening - amount); }),
-                 kErrorOfCorrection * middle(&WidthPair::correction), not_width);
-  const auto of_survey = [&](double WidthPair::* pixel) {
-    return std::hypot(kErrorPx * middle(pixel), kErrorShare * middle(&WidthPair::width));
-  };
-  const double uncertainty = std::hypot(of_survey(&WidthPair::own_pixel), of_survey(&WidthPair::other_pixel), scatter) *
-                             std::hypot(1, 1 / static_cast<double>(pairs.size()));
-  // A crack that is darker but no broader may only be lit or seen from another side.
-  const bool only_darker = middle(&WidthPair::spreading) < kLeastSpreading;
-  return {.amount = amount, .uncertainty = only_darker ? std::max(uncertainty, amount) : uncertainty};
-}
-
-/// The whole crack's widening or, where only a part of it has widened, that part's. Returns a pair in its middle.
-std::pair<Growth, const WidthPair*> find_widening(const std::vector<WidthPair>& pairs) {
-  constexpr size_t kWindow = 6;
-  constexpr double kManyTries = 2;  // The highest of many windows needs a wider interval.
-  std::pair best(widening(pairs), &pairs[pairs.size() / 2]);
-  if (best.first.is_certain()) return best;
-  for (size_t first = 0; first + kWindow <= pairs.size(); first += kWindow / 2) {
-    Growth local = widening(std::span(pairs).subspan(first, kWindow));
-    local.uncertainty *= kManyTries;
-    if (local.is_certain() && (!best.first.is_certain() || local.amount > best.first.amount))
-      best = {local, &pairs[first + kWindow / 2]};
-  }
-  return best;
-}
 
 /// The other survey's cracks that run along this one, and do not merely cross it; by what they share, most first.
 std::vector<std::pair<double, size_t>> companions(const FiledCrack& crack, const Counterpart& found,
@@ -107,14 +62,9 @@ void judge_unmatched(Change& change, const Counterpart& found) {
 }
 
 void judge_matched(Change& change, const Counterpart& found, const UnitSystem& units) {
-  constexpr double kTipErrorPx = 20;
-  constexpr double kLengthError = 0.05;
   constexpr size_t kLeastPairs = 2;
   const FiledCrack& crack = *change.now;
-  const double old_error = kLengthError * change.shared_share * crack.length;
-  change.length = {.amount = found.length_of(Stretch::kAbsent),
-                   .uncertainty = std::hypot(std::hypot(kTipErrorPx * found.own_pixel, old_error),
-                                             std::hypot(kTipErrorPx * found.other_pixel, old_error))};
+  change.length = find_lengthening(found, change.shared_share * crack.length);
   std::vector<std::string> reasons;
   if (change.length->is_certain()) {
     change.kind = ChangeKind::kLonger;
@@ -224,8 +174,14 @@ void describe_alignment(Comparison& comparison, const Sheets& before, const Shee
 
 }  // namespace
 
+Verdict Change::old_verdict() const {
+  if (before.empty() || (now != nullptr && !is_as_reviewed())) return Verdict::kNone;
+  const auto [least, most] = std::ranges::minmax(before, {}, [](const FiledCrack* old) { return old->review.verdict; });
+  return least->rejected() == most->rejected() ? least->review.verdict : Verdict::kNone;
+}
+
 bool Change::stays_rejected() const {
-  return is_as_reviewed() && before[0]->rejected() && now->review.verdict == Verdict::kNone;
+  return now != nullptr && old_verdict() == Verdict::kRejected && now->review.verdict == Verdict::kNone;
 }
 
 Comparison compare_surveys(const Sheets& before, const Sheets& now, const Alignment& alignment,

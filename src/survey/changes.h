@@ -1,6 +1,6 @@
 #pragma once
 
-#include "survey/counterpart.h"
+#include "survey/growth.h"
 
 namespace hairline {
 
@@ -9,14 +9,6 @@ enum class ChangeKind : uint8_t { kNew, kWider, kLonger, kFirstSeen, kNotFound, 
 
 inline constexpr std::array kChangeNames = {"new",       "wider",       "longer",   "first-seen",
                                             "not-found", "not-covered", "unchanged"};
-
-/// A difference, and half its 95 % interval, in the unit of the new crack.
-struct Growth {
-  double amount = 0;
-  double uncertainty = 0;
-
-  [[nodiscard]] bool is_certain() const { return amount > uncertainty; }
-};
 
 /// A crack of the new survey, or one of the old that the new does not have. It points into both surveys.
 struct Change {
@@ -32,6 +24,8 @@ struct Change {
   std::vector<Stretch> stretches;
 
   [[nodiscard]] const FiledCrack& crack() const { return now != nullptr ? *now : *before[0]; }
+  /// What the old review said of all that it lay along, if its word still holds and is one.
+  [[nodiscard]] Verdict old_verdict() const;
   /// Whether it lies along lines that the old review rejected, and has neither grown nor been accepted since.
   [[nodiscard]] bool stays_rejected() const;
   /// Whether the old review's word on it still holds.

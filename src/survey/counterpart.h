@@ -2,52 +2,14 @@
 
 #include <map>
 
-#include "survey/align.h"
+#include "survey/picture_comparer.h"
 
 namespace hairline {
 
-/// Where one survey's photo and the other's show the same spot.
-struct Viewpoint {
-  size_t photo = 0;
-  cv::Point2f pixel;
-  std::optional<size_t> other_photo;
-  cv::Matx23d other_from_own;  ///< In pixels, near the spot.
-};
-
-/// A stretch of a crack as both surveys' pictures show it. Sizes are in the crack's own unit, so that the two surveys'
-/// scales, and their errors, have no part in the difference.
-struct WidthPair {
-  double width;     ///< In the other survey.
-  double widening;  ///< From the other survey to this one.
-  double
-      spreading;    ///< How much of that the dip's breadth bears out: 1 for a crack that opens, 0 for one that darkens.
-  double stain;     ///< How much more a stain along the crack darkens this picture than the other.
-  double lit;       ///< How much of `widening` a darker inside explains, where the other picture shows it light.
-  double darkness;  ///< Of the line in the other picture as it stands, as a share of that in this one.
-  double correction;  ///< About how much allowing for contrast has moved `widening`.
-  double own_pixel;   ///< Enlarged in proportion to any unusual blur.
-  double other_pixel;
-  Viewpoint view;
-};
-
-/// A piece of a crack where the other survey lists none.
-struct Stretch {
-  enum Finding : uint8_t {
-    kUnseen,   ///< No photo of the other survey could have shown it.
-    kPresent,  ///< Its pictures show a line there all the same.
-    kAbsent,
-  };
-
-  Finding finding = kUnseen;
-  double length = 0;
-  Viewpoint view;
-  Polyline pixels;
-};
-
 /// What the other survey has along a crack. Lengths are in the crack's unit.
 struct Counterpart {
-  std::map<size_t, double>
-      shared;                     ///< The length that runs along each of the other's cracks, by its place in the list.
+  /// The length that runs along each of the other's cracks, by its place in the list.
+  std::map<size_t, double> shared;
   std::vector<WidthPair> widths;  ///< In order along the crack.
   std::vector<Stretch> stretches;
   double own_pixel = 1;
@@ -56,10 +18,6 @@ struct Counterpart {
   [[nodiscard]] double length_of(Stretch::Finding finding) const;
 };
 
-/// Part of a photo on another grid of pixels, and a mask of where the photo has any.
-std::pair<cv::Mat3b, cv::Mat1b> resample(const PatchSource& patches, const FiledPhoto& photo,
-                                         const cv::Matx23d& photo_from_grid, cv::Size grid);
-
 /// Follows one survey's cracks through the other survey.
 class Follower {
  public:
@@ -67,7 +25,7 @@ class Follower {
            PatchSource other_patches);
 
   [[nodiscard]] Counterpart follow(const FiledCrack& crack) const;
-  [[nodiscard]] Viewpoint viewpoint(size_t photo, cv::Point2f pixel) const;
+  [[nodiscard]] Viewpoint viewpoint(size_t photo, cv::Point2f pixel) const { return pictures_.viewpoint(photo, pixel); }
 
  private:
   /// A point of one of the other survey's cracks. Its pixel's size is in its sheet's unit.
@@ -76,20 +34,14 @@ class Follower {
     float pixel;
   };
 
-  [[nodiscard]] std::optional<std::pair<LocalWarp, SheetView>> best_view(size_t photo, cv::Point2f pixel) const;
-  [[nodiscard]] std::vector<bool> match_line(const FiledCrack& crack, const FiledLine& line, Counterpart& found) const;
-  [[nodiscard]] Stretch examine_stretch(const FiledCrack& crack, const FiledLine& line, size_t first, size_t last,
-                                        double darkness) const;
-  [[nodiscard]] std::optional<WidthPair> compare_stretch(const FiledCrack& crack, const FiledLine& line, size_t first,
-                                                         size_t last) const;
-  /// How many of its own pixels a place may be from where the warp puts it.
-  [[nodiscard]] int slack_at(const Viewpoint& view) const;
+  /// Which of a line's points the other survey lists too. `along` holds the length up to each.
+  [[nodiscard]] std::vector<bool> match_line(const FiledCrack& crack, const FiledLine& line,
+                                             const std::vector<double>& along, Counterpart& found) const;
 
   const Sheets& own_;
   const Sheets& other_;
   const Warps& warps_;
-  PatchSource own_patches_;
-  PatchSource other_patches_;
+  PictureComparer pictures_;
   std::map<size_t, PlaceGrid<Mark>> marks_;  ///< By sheet.
 };
 
