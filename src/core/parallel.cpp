@@ -5,10 +5,13 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <array>
 #include <atomic>
 #include <mutex>
 #include <opencv2/core.hpp>
 #include <optional>
+
+#include "core/task_order.h"
 
 // Null unless OpenCV has brought OpenMP along.
 extern "C" [[gnu::weak]] int omp_get_max_active_levels();
@@ -50,10 +53,12 @@ class WithoutOpenMp {
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
   std::atomic<size_t> next = 0;  // Items start in order, so files are read in order.
+  const task_order::Loop loop;
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(
         size_t{0}, count,
         [&](size_t) {
+          const auto task = loop.task();
           const WithoutIpp plain;
           work(next++);
         },
@@ -76,14 +81,19 @@ void parallel_for(size_t count, std::string_view activity, const Progress& progr
 void parallel_stream(size_t slots, const std::function<bool(size_t)>& fetch, const std::function<void(size_t)>& work,
                      const std::function<void(size_t)>& finish) {
   size_t fetched = 0;
+  const std::vector<long> slot_keys(slots);
+  const task_order::Loop loop;
   const auto first = [&](tbb::flow_control& flow) {
-    const WithoutIpp plain;
     const size_t slot = fetched++ % slots;
+    const std::array order = {loop.task(), task_order::Between(&fetch), task_order::Between(&slot_keys[slot])};
+    const WithoutIpp plain;
     if (!fetch(slot)) flow.stop();
     return slot;
   };
-  const auto stage = [](const std::function<void(size_t)>& step) {
-    return [&step](size_t slot) {
+  const auto stage = [&](const std::function<void(size_t)>& step, bool serial) {
+    return [&, serial](size_t slot) {
+      const void* const own = &slot_keys[slot];
+      const std::array order = {loop.task(), task_order::Between(serial ? &step : own), task_order::Between(own)};
       const WithoutIpp plain;
       const WithoutOpenMp alone;
       step(slot);
@@ -91,9 +101,10 @@ void parallel_stream(size_t slots, const std::function<bool(size_t)>& fetch, con
     };
   };
   tbb::this_task_arena::isolate([&] {
-    tbb::parallel_pipeline(slots, tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, first) &
-                                      tbb::make_filter<size_t, size_t>(tbb::filter_mode::parallel, stage(work)) &
-                                      tbb::make_filter<size_t, void>(tbb::filter_mode::serial_in_order, stage(finish)));
+    tbb::parallel_pipeline(slots,
+                           tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, first) &
+                               tbb::make_filter<size_t, size_t>(tbb::filter_mode::parallel, stage(work, false)) &
+                               tbb::make_filter<size_t, void>(tbb::filter_mode::serial_in_order, stage(finish, true)));
   });
 }
 

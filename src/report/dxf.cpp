@@ -1,6 +1,7 @@
 #include "report/dxf.h"
 
 #include <algorithm>
+#include <locale>
 #include <map>
 #include <opencv2/imgproc.hpp>
 
@@ -75,8 +76,7 @@ class Drawing {
 std::pair<std::string, Colour> layer_of(const std::optional<Grade>& grade) {
   if (!grade) return {"NO_STATE", kBlue};
   std::string name = "STATE_" + grade->state.substr(0, 24);
-  for (char& c : name)
-    c = static_cast<unsigned char>(c) < 128 && std::isalnum(c) != 0 ? static_cast<char>(std::toupper(c)) : '_';
+  for (char& c : name) c = std::isalnum(c, std::locale::classic()) ? std::toupper(c, std::locale::classic()) : '_';
   return {name, grade->severity == 0 ? kGreen : grade->severity >= 1 ? kRed : kOrange};
 }
 
