@@ -26,9 +26,9 @@ export HAIRLINE := $(abspath $(BUILD))/bin/hairline
 export HAIRLINE_DATA := $(abspath $(DATA))
 
 CXX_FILES = $(wildcard apps/*.h apps/*.cpp apps/*/*.h apps/*/*.cpp src/*/*.h src/*/*.cpp include/*/*.h python/*.h \
-  python/*.cpp examples/*/*.cpp fuzz/*.h fuzz/*.cpp)
+  python/*.cpp bench/*.cpp examples/*/*.cpp fuzz/*.h fuzz/*.cpp)
 
-.PHONY: build configure demo test lint format model box-model slurm bench install package check-packages
+.PHONY: build configure demo test lint format model box-model slurm bench bench-commands install package check-packages
 .PHONY: sanitize sanitize-threads fuzz
 
 build: configure
@@ -122,6 +122,11 @@ bench: build .env-bench/.ready
 	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS) --target hairline-python
 	.env-bench/bin/python bench/video.py $(DATA)/photos/wall-7087.jpg --models default improved-yolov4 \
 	  --peer $(BUILD)/peer/yolo26n-seg-int8-720p.xml
+
+bench-commands: configure
+	$(ENV)/bin/cmake --build $(BUILD) -j $(JOBS)
+	$(ENV)/bin/python bench/sizes.py $(DATA)/sequences/deck-pair/deck-7021.jpg
+	$(ENV)/bin/python bench/commands.py $(DATA)
 
 $(CURDIR)/.tools/micromamba:
 	mkdir -p $(@D)

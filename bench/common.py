@@ -26,7 +26,7 @@ def timed(*arguments: object) -> tuple[float, float]:
         while process.poll() is None:
             found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
             peak = max(peak, int(found[1]) * 1.024e-3 if found else 0)
-            time.sleep(0.02)
+            time.sleep(0.005)
     assert process.returncode == 0
     return time.perf_counter() - began, peak
 

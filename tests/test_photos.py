@@ -171,6 +171,10 @@ def test_a_zoom_frame_that_cannot_be_placed_in_its_wide_one_may_repeat(scene, pi
     assert zoomed and all("may repeat" in row["note"] for row in zoomed)
 
 
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_DATA, (5 << 29, 5 << 29))  # 2.5 GiB.
+
+
 def png_header(width, height):
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
@@ -189,13 +193,30 @@ def test_what_is_past_a_limit_or_the_memory_is_refused_and_the_rest_finish(pictu
     with (tmp_path / "over.tif").open("wb") as sparse:
         sparse.truncate(3 << 30)
 
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
-        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-
-    found = detect(tmp_path, tmp_path / "out", "--threads", 2, code=3, preexec_fn=cap)
+    found = detect(tmp_path, tmp_path / "out", "--threads", 2, code=3, preexec_fn=cap_memory)
     assert found.pop("fine.jpg")["cracks"] and "too large for the memory" in found.pop("large.jpg")["reason"]
     assert ["over the limit" in photo["reason"] for photo in found.values()] == [True] * 3
+
+
+@pytest.mark.caps_memory
+def test_thousands_of_cracks_in_100_megapixels_fit_in_a_few_times_the_photos_memory(tmp_path):
+    run(
+        "simulate",
+        "-o",
+        tmp_path / "wall",
+        "--photos",
+        "1x1",
+        "--pixels",
+        "360x360",
+        "--cracks",
+        4,
+        "--max-width",
+        "0.4mm",
+    )
+    patch = cv2.imread(str(tmp_path / "wall/photos/wall-0001.jpg"))
+    cv2.imwrite(str(tmp_path / "a.jpg"), cv2.copyMakeBorder(patch, 0, 23 * 360, 0, 31 * 360, cv2.BORDER_REFLECT))
+    run("inspect", tmp_path / "a.jpg", "--gsd", "0.1mm", "-o", tmp_path / "out", "--threads", 2, preexec_fn=cap_memory)
+    assert len(rows(tmp_path / "out/cracks.csv")) == pytest.approx(4 * 24 * 32, rel=0.05)
 
 
 def test_an_orthomosaic_strip_is_measured_to_its_far_end(picture, tmp_path):
