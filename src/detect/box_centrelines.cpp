@@ -3,12 +3,52 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "core/parallel.h"
 #include "core/text.h"
-#include "detect/crack_map.h"
 #include "detect/decode.h"
+#include "detect/tiles.h"
+#include "detect/wide_cracks.h"
 
 namespace hairline {
 namespace {
+
+constexpr Thresholds kLenient{.pixel = 0.2F, .evidence_px = 12, .max_gap_px = 36};
+constexpr uchar kSeen = 128;  ///< The probability from which the tracer is sure.
+
+cv::Rect grown(cv::Rect rect, int margin) {
+  return rect - cv::Point(margin, margin) + cv::Size(2 * margin, 2 * margin);
+}
+
+/// The tracer's map in the tiles that hold any of `boxed`, and in those that a sure line leads on into.
+cv::Mat1b predict_near(const Model& tracer, const cv::Mat3b& photo, const cv::Mat1b& boxed) {
+  constexpr int kTilePx = 512;
+  const cv::Rect frame({}, photo.size());
+  std::vector<Tile> left = plan_tiles(photo.size(), {kTilePx, kTilePx}, tracer.info.stride, tracer.info.tile_margin);
+  const auto take = [&](const auto& wanted) {
+    const auto taken = std::ranges::stable_partition(left, std::not_fn(wanted));
+    std::vector<Tile> tiles(taken.begin(), taken.end());
+    left.resize(left.size() - tiles.size());
+    return tiles;
+  };
+  std::vector<Tile> tiles = take([&](const Tile& tile) { return cv::hasNonZero(boxed(tile.kept & frame)); });
+  // Their margins make small tiles twice the work, and lines lead on into more.
+  if (2 * tiles.size() > left.size()) return predict_map(tracer, photo);
+  cv::Mat1b map(photo.size(), 0);
+  while (!tiles.empty()) {
+    parallel_for(tiles.size(), [&](size_t i) {
+      const cv::Rect kept = tiles[i].kept & frame;
+      predict_map(tracer, photo(tiles[i].seen & frame))(kept - tiles[i].seen.tl()).copyTo(map(kept));
+    });
+    tiles = take([&](const Tile& tile) {
+      const auto touches = [&](const Tile& done) {
+        const cv::Rect border = grown(tile.kept, cvCeil(kLenient.max_gap_px)) & done.kept & frame;
+        return !border.empty() && cv::hasNonZero(map(border) >= kSeen);
+      };
+      return std::ranges::any_of(tiles, touches);
+    });
+  }
+  return map;
+}
 
 /// From the top row of `darkness` to the bottom, a step of at most one column a row, the path that gathers the most.
 std::vector<cv::Point> best_path_down(const cv::Mat1b& darkness) {
@@ -49,10 +89,9 @@ bool is_crack_class(const std::vector<std::string>& classes, int label) {
   return classes.size() == 1 || (has("crack") && !name.starts_with("no") && !has("uncrack") && !has("free"));
 }
 
-std::vector<Crack> trace_in_boxes(const Model& model, const cv::Mat3b& photo, const std::vector<TileBoxes>& tiles) {
-  constexpr Thresholds kLenient{.pixel = 0.2F, .evidence_px = 12, .max_gap_px = 36};
+std::vector<Crack> trace_in_boxes(const Model& model, const Pyramid& pyramid, const std::vector<TileBoxes>& tiles) {
   constexpr int kMarginPx = 8;
-  constexpr uchar kSeen = 128;
+  const cv::Mat3b& photo = pyramid.photo();
   const cv::Rect frame({}, photo.size());
   std::vector<Box> boxes;
   for (const TileBoxes& tile : tiles) {
@@ -63,11 +102,10 @@ std::vector<Crack> trace_in_boxes(const Model& model, const cv::Mat3b& photo, co
   if (boxes.empty()) return {};
   std::ranges::stable_sort(boxes, {}, &Box::confidence);
   cv::Mat1b confidence(photo.size(), 0);
-  for (const Box& box : boxes) {
-    const cv::Rect grown(cv::Rect(box.rect) - cv::Point(kMarginPx, kMarginPx) + cv::Size(2 * kMarginPx, 2 * kMarginPx));
-    confidence(grown & frame).setTo(std::max(1.F, 255 * box.confidence));
-  }
-  cv::Mat1b map = predict_map(*model.tracer, photo);
+  for (const Box& box : boxes)
+    confidence(grown(box.rect, kMarginPx) & frame).setTo(std::max(1.F, 255 * box.confidence));
+  cv::Mat1b map = predict_near(*model.tracer, photo, confidence);
+  add_wide_cracks(*model.tracer, pyramid, map);
   map.setTo(0, (confidence == 0) & (map < kSeen));
   for (const Box& box : boxes) {
     const cv::Rect area = cv::Rect(box.rect) & frame;

@@ -2,6 +2,7 @@
 
 #include "core/crack.h"
 #include "detect/box_detector.h"
+#include "imaging/pyramid.h"
 
 namespace hairline {
 
@@ -13,6 +14,6 @@ bool is_crack_class(const std::vector<std::string>& classes, int label);
 /// model's tracer looks for them, and inside a box is believed sooner than usual. Where it sees none, the box's darkest
 /// path is taken. A crack is followed beyond its boxes while the tracer is sure, so that a missed box neither splits
 /// nor shortens it.
-std::vector<Crack> trace_in_boxes(const Model& model, const cv::Mat3b& photo, const std::vector<TileBoxes>& tiles);
+std::vector<Crack> trace_in_boxes(const Model& model, const Pyramid& pyramid, const std::vector<TileBoxes>& tiles);
 
 }  // namespace hairline
