@@ -150,7 +150,7 @@ def test_ids_and_reviews_carry_forward(pair, tmp_path):
     assert json.loads((new / "survey.json").read_text())["draft"]
 
 
-def test_old_figures_leave_out_what_was_rejected_and_give_the_worst_state(pair, tmp_path):
+def test_a_crack_in_parts_has_the_figures_of_the_parts_that_stand(pair, tmp_path):
     old, new = inspect(pair / "wall", tmp_path / "old", "0.2mm"), inspect(pair / "wall", tmp_path / "new", "0.2mm")
     survey = json.loads((old / "survey.json").read_text())
     crack = max((c for c in survey["cracks"] if len(c["branches"]) == 1), key=lambda crack: crack["length_mm"])
@@ -168,6 +168,12 @@ def test_old_figures_leave_out_what_was_rejected_and_give_the_worst_state(pair, 
         assert len(parts) == 2 and set(row["old_id"].split()) == set(parts)
         assert float(row["old_length_mm"]) == pytest.approx(sum(parts.values()), abs=0.15)
         assert (row["old_state"], row["review"]) == ("4", "")
+
+    decisions = [{"kind": "reject", "crack": first + middle}]
+    (tmp_path / "review.json").write_text(json.dumps({"format_version": 1, "decisions": decisions}))
+    less = inspect(pair / "wall", tmp_path / "less", "0.2mm", "--review", tmp_path / "review.json")
+    (row,) = [row for row in diff(new, less, tmp_path / "diff")[1] if "is listed now" in row["reason"]]
+    assert row["old_id"] == str(crack["id"]) and 25 < int(row["reason"].split("only ")[1].split()[0]) < 40
 
 
 def test_a_stopped_run_leaves_the_earlier_comparison_whole(pair, tmp_path):

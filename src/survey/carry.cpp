@@ -90,9 +90,10 @@ Review carry_review(const Comparison& comparison, const FiledSurvey& before, con
     const auto is_severe = [](const FiledCrack* old) {
       return !old->rejected() && old->review.state == kStructuralReviewState;
     };
-    const std::string state = std::ranges::any_of(change.before, is_severe)          ? kStructuralReviewState
-                              : change.is_as_reviewed() && change.before.size() == 1 ? change.before[0]->review.state
-                                                                                     : "";
+    const bool same_width = change.is_as_reviewed() && change.width && change.before.size() == 1;
+    const std::string state = std::ranges::any_of(change.before, is_severe) ? kStructuralReviewState
+                              : same_width                                  ? change.before[0]->review.state
+                                                                            : "";
     if (undecided && !state.empty()) add({.action = Action::kState, .text = state});
     for (const std::string& note :
          dated_notes(change, before.cover, !state.empty() && (undecided || own.state == state))) {

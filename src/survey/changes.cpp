@@ -146,6 +146,24 @@ void give_ids(Comparison& comparison, const FiledSurvey& before) {
   }
 }
 
+/// A crack that is found again only in part would otherwise read as unchanged, and as less severe than it was.
+void note_missing_parts(Comparison& comparison) {
+  std::map<const FiledCrack*, double> listed_mm;
+  const auto each_pair = [&](const auto& visit) {
+    for (Change& change : comparison.changes) {
+      for (const FiledCrack* old : change.before) {
+        if (change.now != nullptr && change.now->metric && old->metric && !old->rejected()) visit(change, *old);
+      }
+    }
+  };
+  each_pair([&](const Change& change, const FiledCrack& old) { listed_mm[&old] += change.now->length; });
+  each_pair([&](Change& change, const FiledCrack& old) {
+    const double share = listed_mm[&old] / comparison.scale_ratio.value_or(1) / old.length;
+    if (share < kMostShare)
+      change.reason += std::format("; only {:.0f} % of the old crack {} is listed now", 100 * share, old.id);
+  });
+}
+
 void describe_alignment(Comparison& comparison, const Sheets& before, const Sheets& now, const Alignment& alignment) {
   const auto aligned = [](const Sheets& sheets, const Warps& warps) {
     size_t count = 0;
@@ -212,6 +230,7 @@ Comparison compare_surveys(const Sheets& before, const Sheets& now, const Alignm
   give_ids(comparison, before.survey());
   std::ranges::sort(changes, {}, [](const Change& change) { return std::pair(change.kind, change.id); });
   describe_alignment(comparison, before, now, alignment);
+  note_missing_parts(comparison);
   return comparison;
 }
 
