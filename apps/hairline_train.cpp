@@ -6,6 +6,7 @@ namespace hairline {
 namespace {
 
 ExitCode run(int argc, char** argv) {
+  keep_freed_memory();
   CommandLine line("Hairline's training commands");
   for (const auto add : {add_train, add_export, add_tune, add_compare}) add(line);
   add_eval(line,

@@ -129,6 +129,11 @@ def test_a_reviewed_survey_becomes_labels_with_its_rejections_as_negatives(fligh
         near_label = cv2.dilate(label.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
         assert near_label[distance == 0].mean() > 0.95 and (distance[label] < 5).mean() > 0.98
     assert [file for file in (tmp_path / "labels/crack-free").iterdir() if cv2.imread(str(file)).size]
+    recipe = (
+        "width: 0.1\nsources: {a: {kind: labelled, path: labels}, b: {kind: crack-free, path: labels/crack-free}}\n"
+    )
+    (tmp_path / "recipe.yaml").write_text(recipe + "stages: {steps: 1, crop: 64, mix: {a: 1, b: 1}}")
+    run("train", tmp_path / "recipe.yaml", "-o", tmp_path / "run", "--threads", 1)
     for used in ("labels", "out"):
         assert "nothing is overwritten" in refusal(
             "dataset", "convert", tmp_path / "out", "-o", tmp_path / used, code=1

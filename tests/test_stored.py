@@ -38,7 +38,8 @@ def test_a_checkpoint_exports_and_resumes(kind, stopped, last, tmp_path):
     assert_finds_the_lines(tmp_path / "exported.onnx", kind)
     (tmp_path / "run").mkdir()
     shutil.copy(STORED / f"{kind}.safetensors", tmp_path / "run/checkpoint.safetensors")
-    run("train", STORED / f"{kind}.yaml", "-o", tmp_path / "run", "--resume", "--threads", 1)
+    options = ("--resume", "--checkpoint-every", 1200, "--threads", 1)
+    run("train", STORED / f"{kind}.yaml", "-o", tmp_path / "run", *options)
     metrics = rows(tmp_path / "run/metrics.csv")
     assert [row["step"] for row in metrics] == [stopped, last]
     assert float(metrics[0]["loss"]) == {"dense": 0.31384, "box": 0.99257}[kind]

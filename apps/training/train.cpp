@@ -67,7 +67,8 @@ void add_train(CommandLine& line) {
       .integer("--epochs", arguments->epochs, 0, 100'000, "Share this many epochs among a box recipe's stages")
       .option("--from", arguments->from, "Start from 'default', or from a run's folder or weights.safetensors")
       .flag("--resume", options.resume, "Continue the run in the output folder")
-      .integer("--checkpoint-every", options.checkpoint_every, 1, INT_MAX, "A dense model's steps between checkpoints");
+      .integer("--checkpoint-every", options.checkpoint_every, 1, INT_MAX,
+               "A dense model's steps between checkpoints (default: a tenth of the run, from 100 to 1000)");
   add_hardware(command, options.hardware);
 }
 

@@ -50,4 +50,21 @@ TEST(Safetensors, RoundTripsAndRefusesEveryTruncation) {
   for (size_t size = 0; size < bytes.size(); ++size) EXPECT_THROW(from_safetensors(bytes.substr(0, size), "f"), Error);
 }
 
+TEST(Safetensors, RefusesSizesThatAreNoCountsAndArraysThatShareBytes) {
+  const auto read = [](const std::vector<std::string>& shapes) {
+    std::string header;
+    for (const std::string& shape : shapes) {
+      header += std::format(R"({}"{}":{{"dtype":"F32","shape":{},"data_offsets":[0,8]}})", header.empty() ? '{' : ',',
+                            header.size(), shape);
+    }
+    std::string bytes(8, '\0');
+    bytes[0] = static_cast<char>(header.size() + 1);
+    return from_safetensors(bytes + header + "}12345678", "f");
+  };
+  EXPECT_EQ(read({"[1,2]"}).arrays.size(), 1);
+  EXPECT_THROW(read({"[-1,-2]"}), Error);
+  EXPECT_THROW(read({"[1e300]"}), Error);
+  EXPECT_THROW(read({"[2]", "[2]"}), Error);
+}
+
 }  // namespace hairline::graph

@@ -2,6 +2,8 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include <locale>
+
 #include "core/text.h"
 #include "train/recipe_file.h"
 #include "train/transfer.h"
@@ -150,7 +152,7 @@ std::vector<BoxRecipe> load_box_recipes(const RecipeFile& file) {
   std::vector<BoxRecipe> recipes = {{.name = file.path.stem(), .boxes = {.input_px = 0}}};
   apply(root, file, recipes[0], {"variants"});
   for (const Setting& variant : root.has("variants") ? root["variants"].entries() : std::vector<Setting>()) {
-    const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_'; };
+    const auto plain = [](char c) { return std::isalnum(c, std::locale::classic()) || c == '-' || c == '_'; };
     if (variant.key().empty() || !std::ranges::all_of(variant.key(), plain)) {
       variant.fail("a variant names a folder: use letters, digits, '-' and '_'");
     }

@@ -107,6 +107,8 @@ class Run {
     folder_.save_samples(crops_above_labels(sampler.batch(first_step)), index);
     const auto draw = [&](int step) { return prepare(hardware_, [&sampler, step] { return sampler.batch(step); }); };
     const int end = first_step + stage.steps;
+    const int every =
+        options_.checkpoint_every > 0 ? options_.checkpoint_every : std::clamp(recipe_.total_steps() / 10, 100, 1000);
     double loss_sum = 0;
     std::future<Batch> next = draw(checkpoint_.state.step);
     for (int step = checkpoint_.state.step; step < end;) {
@@ -116,7 +118,7 @@ class Run {
       loss_sum += learner_.learn(batch.photos, rate, [&](const Tensors& weights, const at::Tensor& input) {
         return crack_loss(outputs_of(graph_, weights, input, true)[0], batch.labels);
       });
-      if (step % options_.checkpoint_every == 0 || step == end) {
+      if (step % every == 0 || step == end) {
         const double loss = std::exchange(loss_sum, 0) / (step - checkpoint_.state.step);
         learner_.save_to(checkpoint_);
         const auto score = validate(export_model(checkpoint_, Precision::kF32), validation_);

@@ -14,8 +14,9 @@ struct BoxRecipe;
 struct TrainOptions {
   fs::path output;
   bool resume = false;
-  /// A dense model's steps between checkpoints, each with a validation and a row of metrics.
-  int checkpoint_every = 1000;
+  /// A dense model's steps between checkpoints, each with a validation and a row of metrics. 0 stands for a tenth of
+  /// the run, from 100 to 1,000.
+  int checkpoint_every = 0;
   Hardware hardware;
 };
 
