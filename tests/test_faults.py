@@ -91,6 +91,10 @@ def test_a_damaged_saved_result_is_made_again(flight, tmp_path):
         file.write_bytes(file.read_bytes()[:-9])
     inspect(flight, tmp_path)
     assert files_of(tmp_path) == before
+    for file in (tmp_path / "assets").iterdir():
+        file.write_bytes(b"")
+    inspect(flight, tmp_path)
+    assert files_of(tmp_path) == before
 
 
 @pytest.mark.parametrize("command", ["inspect", "detect"])

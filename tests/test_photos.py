@@ -171,6 +171,19 @@ def test_a_zoom_frame_that_cannot_be_placed_in_its_wide_one_may_repeat(scene, pi
     assert zoomed and all("may repeat" in row["note"] for row in zoomed)
 
 
+def test_one_pixel_size_for_photos_at_different_zooms_is_doubted(picture, tmp_path):
+    for minute, focal in enumerate((24, 24, 72)):
+        save(
+            tmp_path / f"{minute}.jpg",
+            picture[300 * minute :][:300, :400],
+            exif(1, focal, f"2026:03:14 09:0{minute}:00"),
+        )
+    assert (
+        "1 photo had a doubt about scale" in run("inspect", tmp_path, "--gsd", "0.1mm", "-o", tmp_path / "out").stdout
+    )
+    assert "3 times their distance" in rows(tmp_path / "out/photos.csv")[2]["reason"]
+
+
 def cap_memory():
     resource.setrlimit(resource.RLIMIT_DATA, (5 << 29, 5 << 29))  # 2.5 GiB.
 

@@ -66,7 +66,9 @@ class Examiner {
     std::optional<Pyramid> decoded;
     const auto pixels = [&]() -> const Pyramid& { return decoded ? *decoded : decoded.emplace(decode_photo(bytes)); };
     auto result = load_result(saved_file(output_, photo, "result"));
-    const auto present = [](const fs::path& file) { return fs::exists(file); };
+    const auto present = [](const fs::path& file) {
+      return fs::exists(file) && !fs::is_empty(file);
+    };  // As a power cut leaves it.
     const bool whole =
         result && std::ranges::all_of(picture_files(output_ / "assets", photo.key, result->detail_tiles), present);
     photo.result = whole ? std::move(*result) : work_out(photo, pixels(), mask, source);

@@ -36,11 +36,36 @@ bool is_thermal(const SurveyPhoto& photo) {
          (name.starts_with("dji_") && (name.ends_with("_t") || name.ends_with("_r") || name.ends_with("_thrm")));
 }
 
+bool by_gsd(const SurveyPhoto& photo) {
+  return photo.inspected() && photo.own_scale && photo.own_scale->source == "gsd";
+}
+
+/// A pilot may hold the pixel size by zooming in from further away, or may not have thought of it.
+void doubt_one_pixel_size_for_unusual_lenses(Survey& survey) {
+  constexpr double kNotableRatio = 1.4;
+  std::map<size_t, std::vector<SurveyPhoto*>> of_element;
+  for (SurveyPhoto& photo : survey.photos) {
+    if (by_gsd(photo) && photo.camera) of_element[photo.element].push_back(&photo);
+  }
+  const auto focal = [](const SurveyPhoto* photo) { return photo->camera->focal.x; };
+  for (auto& [element, photos] : of_element) {
+    std::ranges::sort(photos, {}, focal);
+    const double usual = focal(photos[photos.size() / 2]);
+    for (SurveyPhoto* photo : photos) {
+      const double ratio = focal(photo) / usual;
+      if (std::max(ratio, 1 / ratio) < kNotableRatio) continue;
+      photo->scale_notes.push_back(
+          std::format("scales disagree: one --gsd fits it and the other photos only if it was taken from {:.2g} times "
+                      "their distance",
+                      ratio));
+    }
+  }
+}
+
 void refuse_one_pixel_size_for_two_lenses(const Survey& survey) {
   for (const Shot& shot : find_shots(survey)) {
     const SurveyPhoto& wide = survey.photos[shot.wide];
     const SurveyPhoto& zoom = survey.photos[shot.zoom];
-    const auto by_gsd = [](const SurveyPhoto& photo) { return photo.own_scale && photo.own_scale->source == "gsd"; };
     if (!by_gsd(wide) || !by_gsd(zoom)) continue;
     throw UsageError(
         "one --gsd cannot hold for both {} and {}, the wide and zoom frames of a shot; give --distance, --marker or "
@@ -102,6 +127,7 @@ void find_own_scales(Survey& survey, const std::vector<KnownCamera>& cameras) {
     photo.scale_notes = std::move(found.notes);
   }
   refuse_one_pixel_size_for_two_lenses(survey);
+  doubt_one_pixel_size_for_unusual_lenses(survey);
 }
 
 void rate_resolution(Survey& survey) {

@@ -37,7 +37,7 @@ std::optional<double> magnification(const SurveyPhoto& wide, const SurveyPhoto& 
 }  // namespace
 
 std::vector<Shot> find_shots(const Survey& survey) {
-  constexpr size_t kNearInName = 3;  // A thermal frame and a picture of the pilot's screen may lie between.
+  constexpr size_t kNearInName = 3;  // Other frames of the shot may lie between.
   constexpr double kLeastMagnification = 1.4;
   std::vector<Shot> shots;
   for (size_t w = 0; w < survey.photos.size(); ++w) {
