@@ -78,6 +78,14 @@ Command& Command::grid(const std::string& name, cv::Size& target, int lowest, in
                 [=, &target](const std::string& text) { target = parse_grid(text, lowest, highest); });
 }
 
+Command& Command::output(fs::path& target, const std::string& help) {
+  const auto read = [&target](const std::string& text) {
+    if (text.empty()) throw Error("the path is empty");
+    target = text;
+  };
+  return option("-o,--output", "PATH", help, read).required();
+}
+
 Command& Command::overlap(double& target) {
   return options(OptionList().overlap(target, "How much neighbouring photos share"));
 }

@@ -42,7 +42,7 @@ class Command {
   Command& repeatable();
   Command& one_of(const std::vector<std::string>& choices);
 
-  Command& output(fs::path& target, const std::string& help) { return option("-o,--output", target, help).required(); }
+  Command& output(fs::path& target, const std::string& help);
   Command& photos(std::vector<fs::path>& target) {
     return option("inputs", target, "Photos, and folders of them").required();
   }

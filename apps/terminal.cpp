@@ -98,7 +98,9 @@ int run_program(const std::function<int()>& program) {
   silence_video_library();
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
   try {
-    return program();
+    const int code = program();
+    if (!std::cout.flush()) throw Error("cannot write to standard output; is the disk full?");
+    return code;
   } catch (const UsageError& error) {
     complain(error.what());
     return kWrongUsage;

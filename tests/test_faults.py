@@ -84,6 +84,11 @@ def test_a_full_disk_leaves_the_earlier_survey_as_it_was(flight, tmp_path):
     assert {name.parts[0] for name in after.keys() - before.keys()} <= {"assets"}
 
 
+def test_output_that_cannot_be_printed_is_a_failure():
+    with open("/dev/full", "w") as full:
+        assert subprocess.run([HAIRLINE, "models"], stdout=full, stderr=subprocess.DEVNULL).returncode == 1
+
+
 def test_a_damaged_saved_result_is_made_again(flight, tmp_path):
     inspect(flight, tmp_path)
     before = files_of(tmp_path)

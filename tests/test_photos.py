@@ -1,6 +1,7 @@
 """Photos as people bring them: in every format, on a card as it comes, and past the limits."""
 
 import json
+import os
 import resource
 import shutil
 import struct
@@ -117,6 +118,12 @@ def test_a_card_as_it_comes_gives_the_clean_flights_cracks(tmp_path):
         return [(row["length_mm"], row["width_max_mm"], row["views"]) for row in rows(folder / "cracks.csv")]
 
     assert sizes(card / "survey") == sizes(tmp_path / "clean")
+
+
+def test_names_that_are_not_utf_8_stay_apart(picture, tmp_path):
+    for byte in (b"\xe8", b"\xe9"):
+        (tmp_path / os.fsdecode(b"caf" + byte + b".jpg")).write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
+    assert list(detect(tmp_path, tmp_path / "out")) == ["caf%E8.jpg", "caf%E9.jpg"]
 
 
 def test_a_raw_file_with_no_photo_beside_it_is_named(picture, tmp_path):

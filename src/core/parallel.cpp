@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 #include <array>
 #include <atomic>
@@ -49,11 +50,16 @@ class WithoutOpenMp {
   int before_ = omp_get_max_active_levels != nullptr ? omp_get_max_active_levels() : 0;
 };
 
+/// By default a throw in one item cancels the loops inside the others too. Those would return as if they were done, and
+/// a photo with tiles or cracks missing would be saved as whole.
+constexpr auto kNeverCutShort = tbb::task_group_context::isolated;
+
 }  // namespace
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
   std::atomic<size_t> next = 0;  // Items start in order, so files are read in order.
   const task_order::Loop loop;
+  tbb::task_group_context context(kNeverCutShort);
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(
         size_t{0}, count,
@@ -62,7 +68,7 @@ void parallel_for(size_t count, const std::function<void(size_t)>& work) {
           const WithoutIpp plain;
           work(next++);
         },
-        tbb::simple_partitioner());
+        tbb::simple_partitioner(), context);
   });
 }
 
@@ -100,11 +106,13 @@ void parallel_stream(size_t slots, const std::function<bool(size_t)>& fetch, con
       return slot;
     };
   };
+  tbb::task_group_context context(kNeverCutShort);
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_pipeline(slots,
                            tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, first) &
                                tbb::make_filter<size_t, size_t>(tbb::filter_mode::parallel, stage(work, false)) &
-                               tbb::make_filter<size_t, void>(tbb::filter_mode::serial_in_order, stage(finish, true)));
+                               tbb::make_filter<size_t, void>(tbb::filter_mode::serial_in_order, stage(finish, true)),
+                           context);
   });
 }
 

@@ -32,9 +32,8 @@ std::vector<Crack> detect_densely(const Model& model, const Pyramid& pyramid, in
 
 Detections detect_objects(const Model& model, const Pyramid& pyramid, int tile_px) {
   if (model.info.head == Head::kDense) return {.cracks = detect_densely(model, pyramid, tile_px), .boxes = {}};
-  const cv::Mat3b& photo = pyramid.photo();
-  const std::vector<TileBoxes> tiles = find_boxes(model, photo, model.info.boxes.confidence);
-  return {.cracks = trace_in_boxes(model, photo, tiles), .boxes = merge_tiles(tiles, model.info.boxes)};
+  const std::vector<TileBoxes> tiles = find_boxes(model, pyramid.photo(), model.info.boxes.confidence);
+  return {.cracks = trace_in_boxes(model, pyramid, tiles), .boxes = merge_tiles(tiles, model.info.boxes)};
 }
 
 std::vector<Crack> detect_cracks(const Model& model, const Pyramid& pyramid, int tile_px) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/files.h"
+#include "core/json.h"
 #include "core/text.h"
 #include "media/video_source.h"
 
@@ -56,6 +57,19 @@ void make_names_unique(std::vector<Found>& found) {
   }
 }
 
+/// Results are written in UTF-8, where names in an older encoding, as from a ZIP file, can all come out the same. Such
+/// names have their bytes spelt out as in a URL.
+void tell_foreign_names_apart(std::vector<PhotoFile>& photos) {
+  std::map<std::string, int> uses;
+  for (const PhotoFile& photo : photos) ++uses[to_text(photo.name)];
+  for (PhotoFile& photo : photos) {
+    if (uses[to_text(photo.name)] == 1) continue;
+    std::string spelt;
+    for (const unsigned char c : photo.name) spelt += c < 128 ? std::format("{:c}", c) : std::format("%{:02X}", c);
+    photo.name = spelt;
+  }
+}
+
 void drop_developed_raws(std::vector<Found>& found) {
   const auto stem = [](const Found& file) { return lower_case(file.path.stem().string()); };
   std::set<std::string> developed;
@@ -101,7 +115,9 @@ std::vector<PhotoFile> find_photos(const std::vector<fs::path>& inputs, const fs
 }
 
 std::vector<PhotoFile> find_photos_and_videos(const std::vector<fs::path>& inputs, const fs::path& except) {
-  return find_files(inputs, except, true);
+  std::vector<PhotoFile> files = find_files(inputs, except, true);
+  tell_foreign_names_apart(files);
+  return files;
 }
 
 void refuse_inputs_inside(const std::vector<PhotoFile>& files, const fs::path& output,
