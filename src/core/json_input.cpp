@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/text.h"
+
 namespace hairline {
 
 void check_json_limits(std::string_view text, size_t most_keys) {
@@ -39,7 +41,8 @@ void refuse_json(std::string_view text, const Json::exception& error) {
     throw Error("line {}: {}", line_at(text, sound), kNotUtf8);
   std::string_view reason = reason_of(error);
   reason.remove_prefix(std::min(reason.size(), reason.find(" - ") + 3));
-  if (at == text.size()) reason = "it is cut short";
+  if (reason.starts_with("invalid literal")) reason = "it has no place for comments, NaN or words without quotes";
+  if (at == text.size()) reason = trim(text).empty() ? "it is empty" : "it is cut short";
   if (text.substr(at).starts_with("“") || text.substr(at).starts_with("”")) reason = "type straight quotes, not curly";
   throw Error("line {}: not valid JSON: {}", line_at(text, at), reason.substr(0, reason.find("; last read")));
 }

@@ -51,6 +51,7 @@ TEST(Json, ComplaintsNameTheLineAndTheCause) {
   EXPECT_TRUE(refuses([] { parse_json("{\n\"a\": \"Ri\xDF\"}"); }, "line 2: not UTF-8"));
   EXPECT_TRUE(refuses([] { parse_json(as_utf16("{}")); }, "line 1: not UTF-8"));
   EXPECT_TRUE(refuses([] { parse_json("[1,\n"); }, "cut short"));
+  EXPECT_TRUE(refuses([] { parse_json("[1,\nNaN]"); }, "line 2: not valid JSON: it has no place for comments, NaN"));
   EXPECT_NO_THROW(parse_json(std::string(64, '[') + std::string(64, ']')));
   EXPECT_TRUE(refuses([] { parse_json(std::string(65, '[')); }, "limit of 64 levels"));
 }

@@ -53,9 +53,9 @@ bool is_yaml(const fs::path& file) {
 }  // namespace
 
 std::string class_name_of(std::string_view text) {
-  std::string name(trim(text));
+  std::string name(text);
   std::ranges::replace_if(name, [](unsigned char c) { return c < ' '; }, ' ');
-  return name;
+  return std::string(trim(name));
 }
 
 bool is_background(std::string_view name) {

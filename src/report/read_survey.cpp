@@ -131,9 +131,8 @@ class CrackReader {
   std::map<std::string, size_t> numbers_;
 };
 
-FiledSurvey parse_survey(const fs::path& file, bool with_cracks) {
+FiledSurvey parse_survey(const std::string& text, const fs::path& file, bool with_cracks) {
   FiledSurvey survey{.folder = file.parent_path()};
-  const std::string text = read_file(file, {4096, "a survey"});
   try {
     check_json_limits(text);
   } catch (const Error& error) {
@@ -178,8 +177,11 @@ FiledSurvey read_survey(const fs::path& folder, bool with_cracks) {
       "{} is damaged or not Hairline's; choose another folder, or inspect again with --replace";
   const fs::path file = folder / "survey.json";
   if (!fs::exists(file)) throw Error("{} has no survey.json; give a folder that 'hairline inspect' wrote", folder);
+  const std::string text = read_file(file, {4096, "a survey"});
   try {
-    return parse_survey(file, with_cracks);
+    return parse_survey(text, file, with_cracks);
+  } catch (const Json::parse_error& error) {
+    throw Error(kDamaged, std::format("{}, at line {},", file.string(), line_at(text, error.byte - 1)));
   } catch (const Json::exception&) {
     throw Error(kDamaged, file);
   } catch (const std::out_of_range&) {
