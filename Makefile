@@ -73,6 +73,8 @@ sanitize fuzz: export UBSAN_OPTIONS := print_stacktrace=1
 sanitize: build-sanitize/build.ninja
 	$(ENV)/bin/cmake --build build-sanitize -j $(JOBS)
 	build-sanitize/bin/hairline-tests --gtest_brief=1
+	HAIRLINE=$(CURDIR)/build-sanitize/bin/hairline $(ENV)/bin/pytest -m 'not caps_memory' --ignore tests/test_python.py \
+	  $(PYTEST_FLAGS)
 
 sanitize-threads: build-sanitize-threads/build.ninja
 	$(ENV)/bin/cmake --build build-sanitize-threads -j $(JOBS) --target hairline
@@ -82,12 +84,13 @@ sanitize-threads: build-sanitize-threads/build.ninja
 # Each program in turn, for FUZZ_SECONDS of processor time. An input that breaks one is saved in build-sanitize/corpus.
 FUZZ ?= $(filter-out fuzz,$(basename $(notdir $(wildcard fuzz/*.cpp))))
 FUZZ_SECONDS ?= 600
+fuzz: export OPENCV_IO_MAX_IMAGE_PIXELS := 100000
 fuzz: build-sanitize/build.ninja
 	$(ENV)/bin/cmake --build build-sanitize -j $(JOBS) --target $(FUZZ:%=fuzz-%)
 	ulimit -S -t $(FUZZ_SECONDS); for name in $(FUZZ); do \
 	  corpus=build-sanitize/corpus/$$name; mkdir -p $$corpus; echo "Fuzzing $$name"; \
 	  build-sanitize/bin/fuzz-$$name -verbosity=0 -print_funcs=0 -print_final_stats=1 -dict=fuzz/words.dict \
-	    -artifact_prefix=$$corpus- $$corpus || exit 1; \
+	    -malloc_limit_mb=4096 -artifact_prefix=$$corpus- $$corpus || exit 1; \
 	done
 
 lint: configure

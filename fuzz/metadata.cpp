@@ -1,4 +1,4 @@
-// EXIF, XMP, the camera that follows from them, and the walk over a JPEG's segments.
+// EXIF, XMP, the camera that follows from them, and the walks over a JPEG's segments and a WebP's chunks.
 
 #include "media/metadata.h"
 
@@ -21,7 +21,9 @@ std::vector<std::string> seeds() {
                                                                   .focal_35mm = 24,
                                                                   .position = GeoPosition{-33.5, 151.25, 20},
                                                                   .attitude = Attitude{90, -30, 0}});
-  return {jpeg, encode_image(grey, ".png"),
+  const std::string exif = jpeg.substr(jpeg.find("Exif"), 255);
+  const std::string webp = encode_image(grey, ".webp") + "EXIF" + std::string{'\xFF', 0, 0, 0} + exif;
+  return {jpeg, webp, encode_image(grey, ".png"), encode_image(grey, ".tif"),
           R"(<rdf:RDF><rdf:Description tiff:Make="DJI" drone-dji:GpsLatitude="+24.5" drone-dji:GpsLongtitude="-120.25"
   drone-dji:DewarpData="2018-09-04;3678.8,3671.8,10.1,27.2,-0.26,0.11,0.0002,0.0001,-0.03" drone-dji:DewarpFlag="0"
   drone-dji:CalibratedOpticalCenterX="2000" drone-dji:CalibratedOpticalCenterY="1500" drone-dji:LRFStatus="Normal"
@@ -38,8 +40,9 @@ void read(std::string_view input) {
     require(std::isfinite(angles->yaw_deg + angles->pitch_deg + angles->roll_deg));
   if (const auto camera = find_camera(metadata, {4000, 3000}, std::nullopt, table).camera)
     require(camera->focal.x > 0 && std::isfinite(camera->focal.x + camera->centre.x));
-  if (input.starts_with("\xFF\xD8") || input.starts_with("\x89PNG"))
-    require(!read_photo_header(saved("a.jpg", input)).upright.empty());
+  const cv::Size size = read_photo_header(saved("a.jpg", input)).upright;
+  require(!size.empty());
+  if (input.starts_with("\xFF\xD8") && size.area() < 10'000) require(decode_photo(input).size() == size);
 }
 
 }  // namespace hairline::fuzz

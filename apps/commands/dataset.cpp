@@ -3,7 +3,7 @@
 
 #include "commands/commands.h"
 #include "core/json.h"
-#include "core/text.h"
+#include "core/values.h"
 #include "pipeline/dataset_job.h"
 
 namespace hairline {
@@ -19,9 +19,7 @@ struct DatasetArguments {
 };
 
 LabelFormat parse_format(const std::string& name) {
-  const auto found = std::ranges::find(kLabelFormats, lower_case(name));
-  if (found == kLabelFormats.end()) throw Error("unknown format '{}'; {}", name, suggest(name, kLabelFormats));
-  return static_cast<LabelFormat>(found - kLabelFormats.begin());
+  return static_cast<LabelFormat>(parse_choice(name, kLabelFormats));
 }
 
 std::array<double, 3> parse_shares(const std::string& text) {

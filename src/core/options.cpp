@@ -3,19 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/text.h"
-#include "core/units.h"
+#include "core/values.h"
 
 namespace hairline {
-namespace {
-
-std::string checked(const std::string& value, const std::vector<std::string>& choices) {
-  const auto found = std::ranges::find(choices, lower_case(value), lower_case);
-  if (found == choices.end()) throw Error("unknown value '{}'; {}", value, suggest(value, choices));
-  return *found;
-}
-
-}  // namespace
 
 OptionList& OptionList::add(Option option) {
   options_.push_back(std::move(option));
@@ -24,7 +14,7 @@ OptionList& OptionList::add(Option option) {
 
 OptionList& OptionList::flag(const std::string& name, bool& target, const std::string& help) {
   return add(
-      {name, "", help, [&target](const std::string& value) { target = checked(value, {"true", "false"}) == "true"; }});
+      {name, "", help, [&target](const std::string& value) { target = parse_choice(value, {"true", "false"}) == 0; }});
 }
 
 OptionList& OptionList::text(const std::string& name, std::string& target, const std::string& help) {
@@ -35,7 +25,7 @@ OptionList& OptionList::text(const std::string& name, std::string& target, const
 OptionList& OptionList::choice(const std::string& name, std::string& target, const std::vector<std::string>& choices,
                                const std::string& help) {
   return add({name, std::format("{} [{}]", join(choices, "|"), target), help,
-              [choices, &target](const std::string& value) { target = checked(value, choices); }});
+              [choices, &target](const std::string& value) { target = choices[parse_choice(value, choices)]; }});
 }
 
 OptionList& OptionList::path(const std::string& name, fs::path& target, const std::string& help) {
@@ -44,12 +34,8 @@ OptionList& OptionList::path(const std::string& name, fs::path& target, const st
 
 OptionList& OptionList::integer(const std::string& name, int& target, int lowest, int highest,
                                 const std::string& help) {
-  return add(
-      {name, target < lowest ? "INT" : std::format("INT [{}]", target), help, [=, &target](const std::string& value) {
-         const double number = parse_in_range(value, lowest, highest);
-         if (number != std::round(number)) throw Error("{} is not a whole number", value);
-         target = static_cast<int>(number);
-       }});
+  return add({name, target < lowest ? "INT" : std::format("INT [{}]", target), help,
+              [=, &target](const std::string& value) { target = parse_whole(value, lowest, highest); }});
 }
 
 OptionList& OptionList::number(const std::string& name, double& target, double lowest, double highest,

@@ -3,12 +3,10 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
-#include "core/text.h"
 #include "core/text_file.h"
-#include "core/units.h"
+#include "core/values.h"
 #include "core/yaml_checks.h"
 
 namespace hairline {
@@ -106,17 +104,13 @@ double Setting::number(double lowest, double highest) const {
 }
 
 int Setting::integer(int lowest, int highest) const {
-  const double value = number(lowest, highest);
-  if (value != std::round(value)) fail(std::format("{} is not a whole number", text()));
-  return static_cast<int>(value);
+  return as([&](const std::string& value) { return parse_whole(value, lowest, highest); });
 }
 
 bool Setting::flag() const { return choice({"false", "true", "no", "yes"}) % 2 == 1; }
 
 size_t Setting::choice(const std::vector<std::string>& choices) const {
-  const auto found = std::ranges::find(choices, lower_case(text()), lower_case);
-  if (found == choices.end()) fail(std::format("unknown value '{}'; {}", text(), suggest(text(), choices)));
-  return found - choices.begin();
+  return as([&](const std::string& value) { return parse_choice(value, choices); });
 }
 
 void Setting::fail(std::string_view problem) const {

@@ -9,7 +9,7 @@
 #include "core/text.h"
 #include "core/text_file.h"
 #include "labels/class_names.h"
-#include "labels/set_files.h"
+#include "labels/photo_index.h"
 
 namespace hairline {
 namespace {
