@@ -67,8 +67,8 @@ test: configure
 
 # The libraries are not instrumented, so the sanitizers see our code, and their calls of malloc, memcpy and the like.
 # They fill our vectors too, which the check of a vector's spare room would take for an overflow.
-sanitize fuzz: export ASAN_OPTIONS := detect_container_overflow=0:external_symbolizer_path=$(CURDIR)/build-sanitize/addr2line
-sanitize fuzz: export UBSAN_OPTIONS := print_stacktrace=1
+sanitize fuzz: export ASAN_OPTIONS := exitcode=66:detect_container_overflow=0:external_symbolizer_path=$(CURDIR)/build-sanitize/addr2line
+sanitize fuzz: export UBSAN_OPTIONS := exitcode=66:print_stacktrace=1
 
 sanitize: build-sanitize/build.ninja
 	$(ENV)/bin/cmake --build build-sanitize -j $(JOBS)

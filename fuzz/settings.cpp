@@ -7,6 +7,7 @@
 #include "survey/site.h"
 #include "train/box_recipe.h"
 #include "train/recipe.h"
+#include "train/recipe_file.h"
 
 namespace hairline::fuzz {
 
@@ -34,8 +35,8 @@ void read(std::string_view input) {
   if (has("exif-model")) attempt([&] { load_camera_table(file); });
   if (has("title")) attempt([&] { require(load_standards(file).at(0).band_of(1) < 1'000'000); });
   if (has("title")) attempt([&] { load_standards(file / "dry"); });
-  if (has("sources")) attempt([&] { to_yaml(load_recipe(file)); });
-  if (has("architecture")) attempt([&] { to_yaml(load_box_recipe(file, {}, "")); });
+  if (has("sources")) attempt([&] { to_yaml(load_recipe({file, {}})); });
+  if (has("architecture")) attempt([&] { to_yaml(load_box_recipe({file, {}}, "")); });
   load_site(file, {}, "eurocode-2/reinforced", {});
 }
 

@@ -7,7 +7,26 @@
 
 namespace hairline::fuzz {
 
-std::vector<std::string> seeds() { return files_in("tests/stored", ".json"); }
+namespace {
+
+/// Cuts the long lists, which would draw most of the edits.
+void shorten(Json& value) {
+  if (value.is_array() && value.size() > 9) value.erase(value.begin() + 2, value.end());
+  if (!value.is_structured()) return;
+  for (Json& inner : value) shorten(inner);
+}
+
+}  // namespace
+
+std::vector<std::string> seeds() {
+  std::vector<std::string> all = files_in("tests/stored", ".json");
+  for (std::string& text : all) {
+    Json content = Json::parse(text);
+    shorten(content);
+    text = to_text(content);
+  }
+  return all;
+}
 
 void read(std::string_view input) {
   const fs::path file = saved("survey.json", input);
