@@ -60,6 +60,23 @@ def test_one_marker_scales_the_whole_face_and_a_wrong_distance_is_flagged(flight
     assert all("scales disagree" in photo["reason"] for photo in survey["photos"])
 
 
+def test_one_pixel_size_for_photos_and_their_half_size_copies_holds_for_the_majority_or_none(flight, tmp_path):
+    photos = shutil.copytree(flight / "photos", tmp_path / "photos")
+    for file in list(photos.iterdir()):
+        half = cv2.resize(cv2.imread(str(file)), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        cv2.imwrite(str(file.with_suffix(".small.jpg")), half)
+    assert "24 photos had no scale" in run("inspect", photos, "--gsd", "0.1mm", "-o", tmp_path / "out").stdout
+    assert [(row["length_mm"], row["state"]) for row in rows(tmp_path / "out/cracks.csv")] == [("", "")] * 4
+    assert all("no majority settles it" in row["reason"] for row in rows(tmp_path / "out/photos.csv"))
+    for file in sorted(photos.glob("*.small.jpg"))[3:]:
+        file.unlink()
+    run("inspect", photos, "--gsd", "0.1mm", "-o", tmp_path / "most")
+    lengths = [
+        sum(float(row["length_mm"]) for row in rows(t)) for t in (tmp_path / "most/cracks.csv", flight / "truth.csv")
+    ]
+    assert lengths[0] == pytest.approx(lengths[1], rel=0.05)
+
+
 def test_cracks_merge_without_a_scale(flight, tmp_path):
     survey = inspect(flight, tmp_path)
     assert len(survey["cracks"]) == 4 and not any(crack["length_mm"] for crack in survey["cracks"])

@@ -139,7 +139,7 @@ std::vector<Statement> summarise(const Survey& survey) {
   warn([](const SurveyPhoto& p) { return p.inspected() && !p.min_width_mm; },
        "had no scale, so sizes there are in pixels and have no state. For millimetres, run again with --gsd, "
        "--distance, "
-       "--marker or --known-length; --distance and --tilt need a known camera or --camera.");
+       "--marker or --known-length. --distance needs a known camera or --camera; photos.csv says what was missing.");
   warn([](const SurveyPhoto& p) { return p.min_width_mm && !p.scale_notes.empty(); },
        "had a doubt about scale; photos.csv gives the reason.");
   warn([](const SurveyPhoto& p) { return p.inspected() && !quality_faults(p.result.quality).empty(); },
