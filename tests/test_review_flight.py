@@ -119,6 +119,17 @@ def test_a_reading_or_state_for_one_part_does_not_hide_a_wider_part(flight, fiel
         assert not failure and state == "1"
 
 
+def test_a_reading_stays_with_the_part_that_has_its_mark(flight, tmp_path):
+    photo = "wall-0002.jpg"
+    line = flight.line(photo, 3)
+    third = len(line) // 3
+    gauge = {"kind": "gauge", "mm": 2, "crack": [flight.mark(photo, line)], "mark": flight.mark(photo, [line[2]])}
+    cut = {"kind": "reject", "crack": [flight.mark(photo, line[third : 2 * third])]}
+    parts = [row for crack, row in flight.inspect(tmp_path / "out", [gauge, cut]) if crack == 3]
+    (gauged,) = [row for row in parts if float(row["width_max_mm"]) == 2]
+    assert len(parts) > 1 and abs(float(gauged["y_px"]) - line[2][1]) < abs(float(gauged["y_px"]) - line[-1][1])
+
+
 def test_a_reviewed_survey_becomes_labels_with_its_rejections_as_negatives(flight, tmp_path):
     flight.inspect(tmp_path / "out", flight.corrections())
     run("dataset", "convert", tmp_path / "out", "-o", tmp_path / "labels")

@@ -42,10 +42,6 @@ TensorFile from_safetensors(std::string_view bytes, const std::string& origin) {
   if (size > bytes.size()) throw damaged();
   const std::string_view data = bytes.substr(size);
 
-  const auto counts = [&](const nlohmann::json& list) -> const nlohmann::json& {
-    if (!std::all_of(list.begin(), list.end(), std::mem_fn(&nlohmann::json::is_number_unsigned))) throw damaged();
-    return list;
-  };
   TensorFile file;
   size_t claimed = 0;  // Arrays that shared their bytes could ask for any amount of memory.
   try {
@@ -57,9 +53,12 @@ TensorFile from_safetensors(std::string_view bytes, const std::string& origin) {
       }
       if (name.ends_with(".num_batches_tracked")) continue;  // PyTorch's counter beside each batch norm.
       if (entry.at("dtype") != "F32") throw Error("{}: '{}' is not 32-bit floats", origin, name);
+      for (const char* key : {"shape", "data_offsets"}) {
+        if (!std::ranges::all_of(entry.at(key), &nlohmann::json::is_number_unsigned)) throw damaged();
+      }
       Array& array = file.arrays[name];
-      counts(entry.at("shape")).get_to(array.shape);
-      const auto [begin, end] = counts(entry.at("data_offsets")).get<std::pair<size_t, size_t>>();
+      entry.at("shape").get_to(array.shape);
+      const auto [begin, end] = entry.at("data_offsets").get<std::pair<size_t, size_t>>();
       double expected = sizeof(float);
       for (const int64_t extent : array.shape) expected *= static_cast<double>(extent);
       if (begin > end || end > data.size() || expected != static_cast<double>(end - begin)) throw damaged();
