@@ -98,3 +98,8 @@ def test_the_command_line_fills_the_cover_before_the_site_file(wall, tmp_path):
     assert cover == ["Mill Road", "2026-03-04", "Owner", 10, True]
     assert "year first" in refusal(*start, "--date", "03/04/2026", code=2)
     assert "12C" in refusal(*start, "--temperature", "12", code=2)
+
+
+def test_a_scale_in_metres_for_millimetres_is_refused_by_the_size_that_it_gives(wall, tmp_path):
+    start = ("inspect", wall / "photos", "--from-masks", wall / "masks", "-o", tmp_path)
+    assert "a face of 243800 by 121900 m" in refusal(*start, "--gsd", "100m", code=2)

@@ -74,7 +74,15 @@ int rank_of(const SurveyCrack& crack, const std::vector<std::string>& states) {
 
 /// The rank of the worst crack in each cell, or -1.
 cv::Mat1i worst_in_cells(const Panel& panel, cv::Size2d cell, const std::vector<std::string>& states) {
-  cv::Mat1i worst(cvCeil(panel.size.height / cell.height), cvCeil(panel.size.width / cell.width), -1);
+  constexpr double kMostCells = 50e6;
+  const cv::Size2d cells(std::ceil(panel.size.width / cell.width), std::ceil(panel.size.height / cell.height));
+  if (cells.area() > kMostCells) {
+    throw UsageError(
+        "{} would show a face of {:.0f} by {:.0f} m, which is over 50 million cells; check the unit of the scale, or "
+        "give a larger 'cell'",
+        panel.photos[0].first->file.name, panel.size.width / 1000, panel.size.height / 1000);
+  }
+  cv::Mat1i worst(cv::Size(cells), -1);
   for (const auto& [crack, photo] : panel.cracks) {
     const int rank = rank_of(*crack, states);
     for (const SampleLine& line : crack->lines) {

@@ -12,7 +12,7 @@
 #include "train/calibration.h"
 #include "train/torch_network.h"
 #include "train/transfer.h"
-#include "train/two_stage.h"
+#include "train/two_stage_loss.h"
 #include "zoo/architectures.h"
 
 namespace hairline::graph {
