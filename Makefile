@@ -71,7 +71,7 @@ sanitize fuzz: export ASAN_OPTIONS := exitcode=66:detect_container_overflow=0:ex
 sanitize fuzz: export UBSAN_OPTIONS := exitcode=66:print_stacktrace=1
 
 sanitize: build-sanitize/build.ninja
-	$(ENV)/bin/cmake --build build-sanitize -j $(JOBS)
+	$(ENV)/bin/cmake --build build-sanitize -j $(JOBS) --target $(PROGRAMS) hairline-tests
 	build-sanitize/bin/hairline-tests --gtest_brief=1
 	HAIRLINE=$(CURDIR)/build-sanitize/bin/hairline $(ENV)/bin/pytest -m 'not caps_memory' --ignore tests/test_python.py \
 	  $(PYTEST_FLAGS)
