@@ -19,3 +19,13 @@ if(torch_cuda)
   # Nothing names a symbol of it: loading it registers the CUDA kernels.
   target_link_libraries(hairline_torch INTERFACE "-Wl,--push-state,--no-as-needed,${torch_cuda},--pop-state")
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # From release 18, Clang gives Tensor::const_data_ptr another symbol than the one that GCC gave it in LibTorch.
+  file(GLOB train_sources src/train/*.cpp)
+  foreach(file ${train_sources})
+    file(STRINGS ${file} uses REGEX const_data_ptr)
+    if(uses)
+      set_property(SOURCE ${file} APPEND PROPERTY COMPILE_OPTIONS -fclang-abi-compat=17)
+    endif()
+  endforeach()
+endif()
