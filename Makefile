@@ -69,6 +69,7 @@ test: configure
 # They fill our vectors too, which the check of a vector's spare room would take for an overflow.
 sanitize fuzz: export ASAN_OPTIONS := exitcode=66:detect_container_overflow=0:external_symbolizer_path=$(CURDIR)/build-sanitize/addr2line
 sanitize fuzz: export UBSAN_OPTIONS := exitcode=66:print_stacktrace=1
+sanitize fuzz: export LSAN_OPTIONS := suppressions=$(CURDIR)/tests/leaks.txt:print_suppressions=0
 
 sanitize: build-sanitize/build.ninja
 	$(ENV)/bin/cmake --build build-sanitize -j $(JOBS) --target $(PROGRAMS) hairline-tests

@@ -21,8 +21,8 @@ std::vector<std::string> seeds() {
           coco_text({&photo}, classes),
           labelme_text(photo, classes),
           label_studio_text({&photo}, classes),
-          "<annotation><object><name>a</name><polygon><x1>1</x1><y1>2</y1><x2>9</x2><y2>2</y2><x3>5</x3><y3>8</y3>"
-          "</polygon></object></annotation>",
+          R"(<annotation><object><name>a</name>
+<polygon><x1>1</x1><y1>2</y1><x2>9</x2><y2>2</y2><x3>5</x3><y3>8</y3></polygon></object></annotation>)",
           R"({"images":[{"id":1,"file_name":"a"}],"categories":[{"id":1,"name":"c"}],"annotations":[
 {"image_id":1,"category_id":1,"segmentation":{"size":[6,10],"counts":[2,40,8,1,2,3,4]}},
 {"image_id":1,"category_id":1,"segmentation":{"size":[6,10],"counts":"2X18iNJ22"}}]})",

@@ -15,14 +15,26 @@ std::vector<std::string> seeds() {
   const Scratch scratch;
   write_calibration(scratch / "a.yml", {.camera = Camera::ideal({640, 480}, 500)});
   std::vector<std::string> all = files_in("data", ".yaml");
-  all.insert(all.end(),
-             {read_file(scratch / "a.yml"), "nc: 2\nnames: {0: &a crack, 1: *a}\n",
-              "structure: “A”\ndate: 2026-03-14\ntemperature: 12C\nelements:\n  pier: {folder: ., gsd: 1mm, tilt: 30,\n"
-              "    standard: aci-224r/dry, measure: length, total: 9m, runs: down, cell: 1ft}\n",
-              "threshold: 0.3\nvalidation: .\nsources:\n  a: {kind: crack-free, path: ., zoom: [1, 2]}\n"
-              "  b: {kind: rendered, backgrounds: a}\nstages:\n- {steps: 9, crop: 64, mine: yes, mix: {a: 1, b: 2}}\n",
-              "architecture: yolov3\ntrain: .\nwidth: 0.25\nanchors: k-means\nstages: {epochs: 1, frozen: no}\n"
-              "variants:\n  b: {anchors-per-level: 1, anchors: [[1, 2], [3, 4], [5, 6]], input-size: 64}\n"});
+  all.insert(all.end(), {read_file(scratch / "a.yml"), "nc: 2\nnames: {0: &a crack, 1: *a}\n",
+                         R"(structure: “A”
+date: 2026-03-14
+temperature: 12C
+elements:
+  pier: {folder: ., gsd: 1mm, tilt: 30, standard: aci-224r/dry, measure: length, total: 9m, runs: down, cell: 1ft})",
+                         R"(threshold: 0.3
+validation: .
+sources:
+  a: {kind: crack-free, path: ., zoom: [1, 2]}
+  b: {kind: rendered, backgrounds: a}
+stages:
+- {steps: 9, crop: 64, mine: yes, mix: {a: 1, b: 2}})",
+                         R"(architecture: yolov3
+train: .
+width: 0.25
+anchors: k-means
+stages: {epochs: 1, frozen: no}
+variants:
+  b: {anchors-per-level: 1, anchors: [[1, 2], [3, 4], [5, 6]], input-size: 64})"});
   return all;
 }
 
