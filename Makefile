@@ -74,8 +74,8 @@ sanitize fuzz: export LSAN_OPTIONS := suppressions=$(CURDIR)/tests/leaks.txt:pri
 sanitize: build-sanitize/build.ninja
 	$(ENV)/bin/cmake --build build-sanitize -j $(JOBS) --target $(PROGRAMS) hairline-tests
 	build-sanitize/bin/hairline-tests --gtest_brief=1
-	HAIRLINE=$(CURDIR)/build-sanitize/bin/hairline $(ENV)/bin/pytest -m 'not caps_memory' --ignore tests/test_python.py \
-	  $(PYTEST_FLAGS)
+	HAIRLINE=$(CURDIR)/build-sanitize/bin/hairline $(ENV)/bin/pytest -m 'not caps_memory' \
+	  $(addprefix --ignore ,$(shell grep -lx 'import hairline' tests/*.py)) $(PYTEST_FLAGS)
 
 sanitize-threads: build-sanitize-threads/build.ninja
 	$(ENV)/bin/cmake --build build-sanitize-threads -j $(JOBS) --target hairline
