@@ -218,7 +218,7 @@ def test_decisions_on_a_photo_that_has_changed_are_listed(reviewed, tmp_path):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ("", "is not JSON"),
+        ("", "not valid JSON: it is empty"),
         ('{"cracks": []}', "is not a review"),
         ('{"format_version": 2, "decisions": []}', "review format 2"),
         ('{"format_version": 1, "decisions": [{"kind": "acept"}]}', "decision 1: there is no kind 'acept'; did you"),
