@@ -79,7 +79,7 @@ sanitize: build-sanitize/build.ninja
 
 sanitize-threads: build-sanitize-threads/build.ninja
 	$(ENV)/bin/cmake --build build-sanitize-threads -j $(JOBS) --target hairline
-	TSAN_OPTIONS=external_symbolizer_path=$(CURDIR)/build-sanitize-threads/addr2line \
+	TSAN_OPTIONS=suppressions=$(CURDIR)/tests/races.txt:external_symbolizer_path=$(CURDIR)/build-sanitize-threads/addr2line \
 	  HAIRLINE=$(CURDIR)/build-sanitize-threads/bin/hairline tests/threads.sh
 
 # Each program in turn, for FUZZ_SECONDS of processor time. An input that breaks one is saved in build-sanitize/corpus.

@@ -13,8 +13,8 @@ set -x
 "$HAIRLINE" diff old new -o changes
 "$HAIRLINE" detect wall/photos -o found --overlays --masks
 "$HAIRLINE" detect wall/photos -o boxes --model improved-yolov4
-"$HAIRLINE" eval wall
-"$HAIRLINE" dataset convert wall -o labels --to coco
+"$HAIRLINE" eval wall/later
+"$HAIRLINE" dataset convert wall/later -o labels --to coco
 
 # One photo large enough to be cut into tiles, and a pan across it.
 "$HAIRLINE" simulate -o large --photos 1x1 --gsd 0.2mm --cracks 3 --min-width 0.3mm
