@@ -18,12 +18,12 @@ from labels import make_set
 COMMANDS = {
     "simulate --later 50": {
         "2 photos of 0.5 MP": "-o small --photos 1x1 --pixels 800x600 --cracks 2",
-        "24 of 4.3 MP": "-o large --photos 4x3 --cracks 12",
+        "21 of 4.3 MP": "-o large --photos 4x3 --cracks 12",
     },
     "inspect --gsd 0.1mm": {"1 of those": "small/photos -o small-old", "12": "large/photos -o large-old"},
     "inspect --gsd 0.125mm": {
-        "their later flight": "small/later/photos -o small-new",
-        "the same": "large/later/photos -o large-new",
+        "1 of the later flight": "small/later/photos -o small-new",
+        "9": "large/later/photos -o large-new",
     },
     "inspect --gsd 0.1mm --standard aashto-rc": {
         "again, from saved results": "small/photos -o small-old",
@@ -42,7 +42,7 @@ COMMANDS = {
     "dataset convert --to coco": {"20": "20 -o small-coco", "2,000": "2000 -o large-coco"},
     "dataset split": {"20": "20 -o small-split", "2,000": "2000 -o large-split"},
     "dataset anchors": {"20": "20", "2,000": "2000"},
-    "eval": {"12 photos of 4.3 MP": "large", "112 real ones of 416 px": "data/crack-seg/test"},
+    "eval": {"9 photos of 4.3 MP": "large/later", "112 real ones of 416 px": "data/crack-seg/test"},
     "train --data data/crack-seg": {"1 step of fine-tuning": "1.yaml -o small-run", "200": "200.yaml -o large-run"},
     "export large-run": {
         "f32": "--precision f32 -o f32.onnx",

@@ -89,7 +89,9 @@ def main() -> None:
         (folder / "many").mkdir()
         for i in range(24):
             shutil.copy(photos["12 MP"], folder / f"many/{i}.jpg")
-        one, two = (best("detect", folder / "many", "--threads", threads)[0] for threads in (1, 2))
+        # In turns, so that a change in the machine's pace falls on both.
+        rounds = [[best("detect", folder / "many", "--threads", cores)[0] for cores in (1, 2)] for _ in range(2)]
+        one, two = map(min, zip(*rounds, strict=True))
         print(f"24 photos: {one:.2f} s on one core, {two:.2f} s on two: {one / two:.2f} times")
 
 
