@@ -80,6 +80,13 @@ def test_a_marker_gives_scale_and_perspective(tmp_path, strip_exif):
     assert cracks[0]["scale_source"] == "marker"
 
 
+def test_a_markers_white_border_is_no_crack(tmp_path):
+    scene = ("--photos", "1x1", "--pixels", "900x700", "--gsd", "0.5mm", "--cracks", 1, "--min-width", "1mm")
+    run("simulate", "-o", tmp_path / "wall", *scene, "--marker", "100mm")
+    (crack,) = inspect(tmp_path / "wall/photos", tmp_path / "out", "--marker", "100mm")
+    assert float(crack["y_px"]) > 333  # Below the marker.
+
+
 def test_distance_and_two_points_agree_with_the_pixel_size(wall, tmp_path):
     distance = json.loads((wall / "truth.json").read_text())["distance_mm"]
     uncertainty = []

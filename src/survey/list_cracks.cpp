@@ -20,10 +20,10 @@ double share_of_stations(const MeasuredCrack& crack, const std::function<bool(cv
   return passed / count;
 }
 
-/// The pattern of a marker is not damage.
+/// A marker's pattern is not damage, nor is its white border, which is one cell wide: a sixth of its side at most.
 bool lies_on_marker(const MeasuredCrack& crack, const std::vector<Polyline>& markers) {
   return std::ranges::any_of(markers, [&](const Polyline& corners) {
-    const double margin = cv::norm(corners[0] - corners[1]) / 10;
+    const double margin = cv::norm(corners[0] - corners[1]) / 5;
     return share_of_stations(
                crack, [&](cv::Point2f point) { return cv::pointPolygonTest(corners, point, true) > -margin; }) == 1;
   });
