@@ -85,7 +85,7 @@ def main() -> None:
         make_inputs(data)
         print("| command | small input | seconds | large input | seconds | its peak memory, GB |\n" + "|---" * 6 + "|")
         for command, inputs in COMMANDS.items():
-            cells, megabytes = [f"`{command.split(' -')[0]}`"], 0.0
+            cells, megabytes = [f"`{' '.join(command.split()[: 2 if command.startswith('dataset') else 1])}`"], 0.0
             for name, more in inputs.items():
                 seconds, megabytes = timed(*shlex.split(f"{command} {more}"))
                 cells += [name, f"{seconds:.2f}"]
