@@ -58,6 +58,14 @@ def test_a_file_that_is_cut_short_is_unreadable(picture, tmp_path, extension):
     assert detect(tmp_path, tmp_path / "out", code=3)[f"cut.{extension}"]["status"] == "unreadable"
 
 
+def test_a_png_chunk_that_claims_gigabytes_is_not_believed(picture, tmp_path):
+    whole = cv2.imencode(".png", picture)[1].tobytes()
+    (tmp_path / "trailed.png").write_bytes(whole + b"\xff" * 40)
+    (tmp_path / "wrong.png").write_bytes(whole[:33] + b"\x70" + whole[34:])
+    found = detect(tmp_path, tmp_path / "out", code=3)
+    assert found["trailed.png"]["cracks"] and "a chunk has a wrong size" in found["wrong.png"]["reason"]
+
+
 def test_every_real_format_is_read_upright(data, tmp_path):
     found = detect(data / "formats", tmp_path, "--overlays")
     assert len(found) == len([file for file in data.glob("formats/*/*") if "LICENSE" not in file.name])

@@ -7,6 +7,7 @@
 #include "core/files.h"
 #include "labels/outlines.h"
 #include "media/photo.h"
+#include "media/png.h"
 
 namespace hairline {
 namespace {
@@ -26,7 +27,7 @@ cv::Mat without_alpha(const cv::Mat& image) {
 }
 
 cv::Mat decode(std::string_view bytes) {
-  if (bytes.empty() || bytes.size() > INT_MAX) return {};
+  if (bytes.empty() || bytes.size() > INT_MAX || is_overrun_png(bytes)) return {};
   try {
     if (bytes.starts_with("\xFF\xD8")) return decode_photo(bytes);  // Which refuses one that is cut short.
     const cv::Mat image = cv::imdecode({reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size())},

@@ -16,6 +16,7 @@
 #include "media/heif.h"
 #include "media/orientation.h"
 #include "media/photo_files.h"
+#include "media/png.h"
 
 namespace hairline {
 namespace {
@@ -69,6 +70,7 @@ cv::Mat3b decode_any(std::string_view bytes) {
       return Orientation(Exif(bytes).orientation()).upright(stored);
     }
   }
+  if (is_overrun_png(bytes)) throw UnreadablePhoto("damaged PNG: it is cut short, or a chunk has a wrong size");
   const cv::_InputArray file(reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size()));
   if (!is_webp(bytes)) return cv::imdecode(file, cv::IMREAD_COLOR);
   // OpenCV misses the orientation of some.

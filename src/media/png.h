@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+namespace hairline {
+
+/// Whether these are the bytes of a PNG with a chunk that runs past their end. OpenCV would first take the memory that
+/// the chunk claims, up to 4 GB.
+inline bool is_overrun_png(std::string_view bytes) {
+  constexpr size_t kAroundBody = 12;  // A size and a name come before it, and a checksum after.
+  if (!bytes.starts_with("\x89PNG")) return false;
+  for (size_t at = 8; at + 8 <= bytes.size() && bytes.substr(at + 4, 4) != "IEND";) {
+    size_t size = 0;
+    for (const unsigned char byte : bytes.substr(at, 4)) size = 256 * size + byte;
+    at += size + kAroundBody;
+    if (at > bytes.size()) return true;
+  }
+  return false;
+}
+
+}  // namespace hairline
