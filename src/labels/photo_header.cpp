@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "core/files.h"
+#include "media/big_endian.h"
 #include "media/exif.h"
 #include "media/orientation.h"
 #include "media/photo.h"
@@ -10,11 +11,7 @@
 namespace hairline {
 namespace {
 
-int big_endian(std::string_view bytes) {
-  unsigned value = 0;
-  for (const uchar byte : bytes) value = (value << 8U) | byte;
-  return static_cast<int>(value);
-}
+int number(std::string_view bytes) { return static_cast<int>(big_endian(bytes)); }
 
 /// Walks the segments up to the start of the frame (ITU T.81, annex B). The size is empty where there is none.
 PhotoHeader read_jpeg_header(std::ifstream& file) {
@@ -27,11 +24,11 @@ PhotoHeader read_jpeg_header(std::ifstream& file) {
   std::string exif;
   for (std::string head = next(4); file && head[0] == '\xFF'; head = next(4)) {
     const auto marker = static_cast<uchar>(head[1]);
-    const std::string body = next(big_endian(head.substr(2)) - 2);
+    const std::string body = next(number(head.substr(2)) - 2);
     if (marker == 0xE1 && exif.empty() && body.starts_with("Exif")) exif.append("\xFF\xD8").append(head).append(body);
     if (marker >= 0xC0 && marker <= 0xC2 && body.size() >= 5) {
       const int tag = exif.empty() ? 1 : Exif(exif).orientation();
-      return {Orientation(tag).turned({big_endian(body.substr(3, 2)), big_endian(body.substr(1, 2))}), tag};
+      return {Orientation(tag).turned({number(body.substr(3, 2)), number(body.substr(1, 2))}), tag};
     }
   }
   return {};
@@ -39,7 +36,7 @@ PhotoHeader read_jpeg_header(std::ifstream& file) {
 
 cv::Size read_png_size(std::string_view bytes) {
   const bool plain = bytes.starts_with("\x89PNG") && bytes.size() > 24 && bytes.find("eXIf") == std::string::npos;
-  return plain ? cv::Size(big_endian(bytes.substr(16, 4)), big_endian(bytes.substr(20, 4))) : cv::Size();
+  return plain ? cv::Size(number(bytes.substr(16, 4)), number(bytes.substr(20, 4))) : cv::Size();
 }
 
 }  // namespace

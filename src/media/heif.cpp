@@ -5,6 +5,7 @@
 #include <memory>
 #include <opencv2/imgproc.hpp>
 
+#include "media/big_endian.h"
 #include "media/photo.h"
 
 namespace hairline {
@@ -62,9 +63,8 @@ std::string heif_exif(std::string_view bytes) {
     if (heif_image_handle_get_list_of_metadata_block_IDs(picture.handle.get(), "Exif", &id, 1) < 1) return {};
     std::string block(heif_image_handle_get_metadata_size(picture.handle.get(), id), '\0');
     check(heif_image_handle_get_metadata(picture.handle.get(), id, block.data()));
-    // Four bytes give the number of others that come before the TIFF header, most significant first.
-    size_t skipped = 0;
-    for (const uchar byte : block.substr(0, 4)) skipped = 256 * skipped + byte;
+    // Four bytes give the number of others that come before the TIFF header.
+    const size_t skipped = big_endian(block.substr(0, 4));
     return block.substr(std::min(4 + skipped, block.size()));
   } catch (const UnreadablePhoto&) {
     return {};

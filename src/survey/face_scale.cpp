@@ -28,11 +28,12 @@ std::optional<FaceScale> pool(const std::vector<Offer>& offers) {
     errors.push_back(offer.error);
   }
   const double middle = median(sizes);
-  const auto is_near = [&](double size) { return std::abs(size / middle - 1) < std::max(kNear, median(errors)); };
+  const double error = median(errors);
+  const auto is_near = [&](double size) { return std::abs(size / middle - 1) < std::max(kNear, error); };
   if (2 * std::ranges::count_if(sizes, is_near) <= std::ssize(sizes)) return std::nullopt;
   // A source's error is the same in every photo, so it does not shrink with their number. Their scatter does.
   const double scatter = (quantile(sizes, 0.9) - quantile(sizes, 0.1)) / middle / std::sqrt(sizes.size());
-  return FaceScale{middle, std::hypot(median(errors), scatter, kRegistrationError), best};
+  return FaceScale{middle, std::hypot(error, scatter, kRegistrationError), best};
 }
 
 void withdraw(const std::vector<Offer>& offers) {
